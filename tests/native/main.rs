@@ -11,6 +11,7 @@ mod gaps;
 mod inference;
 mod inputs;
 mod limits;
+mod pinned;
 mod reference;
 mod shared_data;
 mod study;
