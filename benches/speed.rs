@@ -10,12 +10,13 @@ use indelscope::formats::{File, fasta, newick};
 use indelscope::gaps::chain::Chain;
 use indelscope::gaps::optimum::PairAligner;
 use indelscope::gaps::{Choices, Sequence};
-use indelscope::infer::{Settings, infer};
+use indelscope::infer::infer;
 use indelscope::input::Dataset;
 use indelscope::model::{Family, Parameters, Substitution};
 use indelscope::numeric::{quantile, sorted};
+use indelscope::pipeline::batch::{Batch, Source};
 use indelscope::random::{Purpose, stream};
-use indelscope::simulate::batch::{Batch, Source};
+use indelscope::report::Settings;
 use indelscope::tree::Tree;
 use std::hint::black_box;
 use std::ops::ControlFlow;
@@ -101,7 +102,8 @@ fn inference() {
     for setting in Setting::both() {
         let files = ["000.fasta", "tree.nwk"].map(|name| truth_file(setting.name, name));
         let run = || {
-            let (start, dataset) = (Instant::now(), Dataset::read(&files[0], &files[1]).unwrap());
+            let start = Instant::now();
+            let dataset = Dataset::read(&files[0], &files[1]).unwrap();
             black_box(infer(&dataset, &Settings::default(), &mut |_| ControlFlow::Continue(())).unwrap());
             start.elapsed().as_secs_f64()
         };
@@ -143,7 +145,8 @@ fn pairs() {
             Choices { local: mode == "local", ..Choices::default() }.scoring(Alphabet::Protein).unwrap(),
         );
         let (theirs, ours, ratio) = paired(|| {
-            let (peer, mut total) = (python("pairwise.py", &[&[mode.to_owned()], &paths[..]].concat()), 0);
+            let peer = python("pairwise.py", &[&[mode.to_owned()], &paths[..]].concat());
+            let mut total = 0;
             let all = families.iter().flat_map(|family| {
                 (0..family.len()).flat_map(move |i| family[i + 1..].iter().map(move |y| (&family[i], y)))
             });
@@ -181,8 +184,8 @@ fn memory() {
     };
     run("tp53", data("real/tp53").as_ref());
     for (taxa, root_length) in [(8, 400), (80, 400), (8, 4_000)] {
-        let (tree, folder) =
-            (Tree::random(taxa, 0.05, &mut stream(1, Purpose::Simulate, 0)), tempfile::tempdir().unwrap());
+        let tree = Tree::random(taxa, 0.05, &mut stream(1, Purpose::Simulate, 0));
+        let folder = tempfile::tempdir().unwrap();
         let source = Source::Sample(vec![Parameters::simple(Family::Zipf, 1.7, root_length, 0.03)]);
         let rows = &Batch::new(&tree, source, &Substitution::typical(Alphabet::Dna), true, 1)
             .unwrap()

@@ -42,7 +42,9 @@ impl Alphabet {
         let mut counts = [0u64; 256];
         rows.flatten().for_each(|letter| counts[letter.to_ascii_uppercase() as usize] += 1);
         let count = |letters: &[u8]| letters.iter().map(|&letter| counts[letter as usize]).sum::<u64>();
-        let (bases, ambiguous, foreign) = (count(b"ACGTU"), count(b"RYSWKMBDHV"), count(b"EFIJLOPQZ"));
+        let bases = count(b"ACGTU");
+        let ambiguous = count(b"RYSWKMBDHV");
+        let foreign = count(b"EFIJLOPQZ");
         let all = bases + ambiguous + foreign;
         if 10 * bases >= 9 * all || (foreign == 0 && 10 * bases >= 6 * all) { Self::Dna } else { Self::Protein }
     }

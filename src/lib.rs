@@ -4,7 +4,8 @@
 //! [`report::Report`], and [`plot`] draws it. The library knows no file, clock or page.
 //!
 //! ```
-//! use indelscope::infer::{Effort, Settings, infer};
+//! use indelscope::infer::infer;
+//! use indelscope::report::{Effort, Settings};
 //! use indelscope::{formats::File, input::Dataset};
 //! use std::ops::ControlFlow;
 //!
@@ -19,9 +20,10 @@
 
 pub mod align;
 pub mod alignment;
+pub mod alignment_view;
 pub mod alphabet;
 pub mod deletions;
-mod error;
+pub mod error;
 pub mod explore;
 pub mod export;
 pub mod formats;
@@ -31,13 +33,13 @@ pub mod input;
 pub mod limits;
 pub mod model;
 pub mod numeric;
+pub mod pipeline;
 pub mod plot;
 mod processor;
 pub mod progress;
 pub mod random;
 pub mod report;
 pub mod run;
-pub mod scene;
 pub mod simulate;
 pub mod study;
 pub mod summary;

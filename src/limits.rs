@@ -1,6 +1,6 @@
 //! The largest inputs that are accepted. `docs/inputs.md` lists them for users.
 
-use crate::formats::Problem;
+use crate::error::{Problem, ValueProblem};
 use crate::wording::count;
 
 pub struct Limit {
@@ -14,7 +14,7 @@ impl Limit {
         if found <= self.most {
             return Ok(());
         }
-        Err(Problem::PastLimit { what: self.what, limit: count(self.most), remedy: self.remedy })
+        Err(ValueProblem::PastLimit { what: self.what, limit: count(self.most), remedy: self.remedy }.into())
     }
 }
 
@@ -88,5 +88,5 @@ pub const RATE: [f64; 2] = [0.0, 10.0];
 
 /// Also refuses a value that is not a number.
 pub fn within(what: &'static str, value: f64, [low, high]: [f64; 2]) -> Result<(), Problem> {
-    if (low..=high).contains(&value) { Ok(()) } else { Err(Problem::OutOfRange { what, value, low, high }) }
+    if (low..=high).contains(&value) { Ok(()) } else { Err(ValueProblem::OutOfRange { what, value, low, high }.into()) }
 }

@@ -12,6 +12,14 @@ pub fn deviation(values: &[f64]) -> f64 {
     ratio(squares, values.len() as f64 - 1.0).sqrt()
 }
 
+/// To so many significant digits, but never within the whole part.
+pub fn round_to_digits(value: f64, digits: i32) -> f64 {
+    // Both the rounded integer and the power of ten are exact, so their quotient is the number as it would be typed.
+    let decimals = (digits - 1 - libm::log10(value.abs()).floor().max(-12.0) as i32).max(0);
+    let unit = (0..decimals).fold(1.0, |unit, _| unit * 10.0);
+    (value * unit).round() / unit
+}
+
 pub fn square(x: f64) -> f64 {
     x * x
 }
@@ -19,6 +27,11 @@ pub fn square(x: f64) -> f64 {
 /// `sum / count`, where an average over nothing is 0.
 pub fn ratio(sum: f64, count: f64) -> f64 {
     if count > 0.0 { sum / count } else { 0.0 }
+}
+
+/// The share of `items` that pass, or 0 for no items.
+pub fn share<T>(items: &[T], passes: impl Fn(&T) -> bool) -> f64 {
+    ratio(items.iter().filter(|item| passes(item)).count() as f64, items.len() as f64)
 }
 
 pub fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
@@ -38,7 +51,8 @@ pub fn quantile(ascending: &[f64], share: f64) -> f64 {
 /// Pearson's correlation, unless one of the two does not vary.
 pub fn correlation(points: &[[f64; 2]]) -> Option<f64> {
     let [x, y] = [0, 1].map(|axis| points.iter().map(|point| point[axis]).collect::<Vec<_>>());
-    let (centre, spread) = ([mean(&x), mean(&y)], deviation(&x) * deviation(&y));
+    let centre = [mean(&x), mean(&y)];
+    let spread = deviation(&x) * deviation(&y);
     let products: f64 = points.iter().map(|[x, y]| (x - centre[0]) * (y - centre[1])).sum();
     (spread > 1e-12).then(|| products / (points.len() - 1) as f64 / spread)
 }
@@ -74,15 +88,21 @@ pub fn log_sum_exp(values: &[f64]) -> f64 {
 /// The argument in `[low, high]` that maximises a function with one peak, by golden-section search.
 pub fn maximise(mut low: f64, mut high: f64, tolerance: f64, mut f: impl FnMut(f64) -> f64) -> f64 {
     const SHRINK: f64 = 0.618_033_988_749_895;
-    let (mut a, mut b) = (high - SHRINK * (high - low), low + SHRINK * (high - low));
-    let (mut at_a, mut at_b) = (f(a), f(b));
+    let mut a = high - SHRINK * (high - low);
+    let mut b = low + SHRINK * (high - low);
+    let mut at_a = f(a);
+    let mut at_b = f(b);
     while high - low > tolerance {
         if at_a >= at_b {
-            (high, b, at_b) = (b, a, at_a);
+            high = b;
+            b = a;
+            at_b = at_a;
             a = high - SHRINK * (high - low);
             at_a = f(a);
         } else {
-            (low, a, at_a) = (a, b, at_b);
+            low = a;
+            a = b;
+            at_a = at_b;
             b = low + SHRINK * (high - low);
             at_b = f(b);
         }

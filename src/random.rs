@@ -1,6 +1,7 @@
 //! Random streams. Each simulation has its own, so that the number of threads cannot change a result.
 
 use rand::SeedableRng;
+use rand_distr::Distribution;
 
 pub type Rng = rand::rngs::Xoshiro256PlusPlus;
 
@@ -28,4 +29,11 @@ fn mix(mut x: u64) -> u64 {
     x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     x ^ (x >> 31)
+}
+
+/// A draw from the exponential law of mean 1. The ziggurat calls the platform's `exp` and `ln` for about one draw
+/// in fifty, but draws are only ever compared or rounded, so a different last bit changes about one in 10^15.
+#[inline(always)]
+pub fn exponential(rng: &mut Rng) -> f64 {
+    rand_distr::Exp1.sample(rng)
 }

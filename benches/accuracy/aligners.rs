@@ -47,7 +47,8 @@ pub fn fidelity() {
 /// Needs `muscle` (version 5) and `clustalo` on the path.
 pub fn others() {
     for setting in Setting::both() {
-        let (classifiers, cases) = (Classifiers::train(&setting), cases::truth(&setting));
+        let classifiers = Classifiers::train(&setting);
+        let cases = cases::truth(&setting);
         let programs = [
             ("muscle", ["-threads", "1", "-align", "in", "-output", "out"]),
             ("clustalo", ["--threads", "1", "-i", "in", "-o", "out"]),

@@ -27,7 +27,8 @@ pub struct Case {
 
 /// The 300 alignments of a truth set, which INDELible and MAFFT made.
 pub fn truth(setting: &Setting) -> Vec<Case> {
-    let (table, tree) = (truth_file(setting.name, "truth.tsv"), truth_file(setting.name, "tree.nwk"));
+    let table = truth_file(setting.name, "truth.tsv");
+    let tree = truth_file(setting.name, "tree.nwk");
     type Row = (String, Family, String, u32, f64, f64, f64, f64);
     let rows: Vec<Row> = csv::ReaderBuilder::new()
         .delimiter(b'\t')
@@ -46,15 +47,17 @@ pub fn truth(setting: &Setting) -> Vec<Case> {
 /// Our own simulations, made as the truth sets were: from the priors, aligned by MAFFT, and kept if that leaves 20
 /// unique gaps. Draws with under 8 events, which hardly ever do, are passed over unaligned.
 pub fn fresh(setting: &Setting, count: usize, seed: u64) -> Vec<Case> {
-    let (prior, residues) = (setting.prior(), Residues::new(&setting.substitution, &setting.tree));
+    let prior = setting.prior();
+    let residues = Residues::new(&setting.substitution, &setting.tree);
     let case = |index: usize| {
-        let (mut simulator, mut rng) = (Simulator::new(&setting.tree), stream(seed, Purpose::Simulate, index as u64));
+        let mut simulator = Simulator::new(&setting.tree);
+        let mut rng = stream(seed, Purpose::Simulate, index as u64);
         loop {
             let model = Model::draw(&mut rng);
             let (truth, _) = simulator.draw(&mut rng, |rng| prior.draw(model, rng)).unwrap();
             let history = simulator.history();
             if history.events.len() >= 8 && history.tip_lengths(&setting.tree).all(|length| length > 0) {
-                let rows = mafft(residues.alphabet(), &ungapped(simulator.alignment(&residues, false, &mut rng)));
+                let rows = mafft(residues.alphabet(), &ungapped(&simulator.true_alignment(&residues, &mut rng)));
                 if statistics_of(&rows)[UNIQUE_GAPS] >= FEW_GAPS {
                     return Case { truth, rows };
                 }
@@ -66,12 +69,12 @@ pub fn fresh(setting: &Setting, count: usize, seed: u64) -> Vec<Case> {
 
 /// Unaligned sequences whose stretches each evolved under their own parameters.
 pub fn sequences(setting: &Setting, stretches: &[Parameters], rng: &mut Rng) -> Rows {
-    let (mut simulator, residues) =
-        (Simulator::new(&setting.tree), Residues::new(&setting.substitution, &setting.tree));
+    let mut simulator = Simulator::new(&setting.tree);
+    let residues = Residues::new(&setting.substitution, &setting.tree);
     let mut joined = vec![Vec::new(); setting.tree.taxa()];
     for &parameters in stretches {
         simulator.draw(rng, |_| parameters).unwrap();
-        let stretch = ungapped(simulator.alignment(&residues, false, rng));
+        let stretch = ungapped(&simulator.true_alignment(&residues, rng));
         joined.iter_mut().zip(stretch).for_each(|(sequence, more)| sequence.extend(more));
     }
     joined

@@ -5,14 +5,15 @@ use crate::cases::{self, percent};
 use crate::common::Setting;
 use indelscope::align::Aligner;
 use indelscope::alignment::ungapped;
-use indelscope::infer::calibrate::Calibration;
+use indelscope::infer::dirichlet::Calibration;
 use indelscope::infer::logistic::{Case, Logistic};
 use indelscope::infer::network::{Guess, by_family};
 use indelscope::model::Model;
 use indelscope::numeric::{argmax, deviation, mean};
+use indelscope::pipeline::{Pipeline, Workers};
 use indelscope::random::{Purpose, stream};
 use indelscope::report::SURE;
-use indelscope::simulate::{Residues, Workers};
+use indelscope::simulate::Residues;
 use indelscope::summary::features::{BASELINE, Context, Summary};
 use indelscope::summary::statistics::UNIQUE_GAPS;
 use rayon::prelude::*;
@@ -40,15 +41,17 @@ impl<'a> Classifiers<'a> {
     /// On realigned draws with 15 unique gaps or more.
     pub fn train(setting: &'a Setting) -> Self {
         let context = Context { tree: &setting.tree, alphabet: setting.substitution.alphabet, realigned: true };
-        let (prior, residues) = (setting.prior(), Residues::new(&setting.substitution, &setting.tree));
-        let training = Workers::new(&setting.tree).map(0..TRAINING, |simulator, index| {
+        let prior = setting.prior();
+        let residues = Residues::new(&setting.substitution, &setting.tree);
+        let pipeline = Pipeline { tree: context.tree, alphabet: context.alphabet, realign: true };
+        let training = Workers::new(&setting.tree).map(0..TRAINING, |workspace, index| {
             let mut rng = stream(106, Purpose::Training, index);
             loop {
                 let model = Model::draw(&mut rng);
-                simulator.draw(&mut rng, |rng| prior.draw(model, rng)).unwrap();
-                if simulator.history().events.len() >= 8 {
+                workspace.simulator.draw(&mut rng, |rng| prior.draw(model, rng)).unwrap();
+                if workspace.simulator.history().events.len() >= 8 {
                     let (summary, features) =
-                        Summary::with_features(&context, simulator.alignment(&residues, true, &mut rng));
+                        Summary::with_features(&context, &workspace.alignment(&pipeline, &residues, &mut rng));
                     if summary.statistics[UNIQUE_GAPS] >= 15.0 {
                         let label = std::array::from_fn(|family| f64::from(family == model.family as usize));
                         return (guess(&context, &summary, &features), features, label);
@@ -92,7 +95,8 @@ pub fn describe(answers: &[(usize, [f64; 3])]) -> String {
 
 pub fn baseline() {
     for setting in Setting::both() {
-        let (classifiers, cases) = (Classifiers::train(&setting), cases::fresh(&setting, 2_000, 107));
+        let classifiers = Classifiers::train(&setting);
+        let cases = cases::fresh(&setting, 2_000, 107);
         let [plain, ours] = [Classifiers::plain, Classifiers::realigned].map(|classify| {
             cases
                 .par_iter()

@@ -3,10 +3,11 @@
 use crate::cases::{self, Case, percent};
 use crate::common::{Setting, mafft};
 use indelscope::alphabet::Alphabet;
-use indelscope::infer::{Settings, infer};
+use indelscope::infer::infer;
 use indelscope::model::{Family, Parameters, Substitution};
 use indelscope::numeric::deviation;
 use indelscope::random::{Purpose, stream};
+use indelscope::report::Settings;
 use indelscope::report::{Report, Verdict};
 use indelscope::tree::Tree;
 use std::ops::ControlFlow;
@@ -21,7 +22,7 @@ fn score(setting: &Setting, cases: &[Case]) {
 }
 
 fn is_crowded(report: &Report) -> bool {
-    report.adequacy.crowding.is_some_and(|crowding| crowding.warning().is_some())
+    report.adequacy.crowding.is_some_and(|crowding| crowding.is_significant())
 }
 
 pub fn describe(setting: &Setting, runs: &[(Parameters, Report)]) {
@@ -41,7 +42,8 @@ pub fn describe(setting: &Setting, runs: &[(Parameters, Report)]) {
     println!("  indels said to crowd        {}", share(&|_, report| is_crowded(report)));
     for k in 0..5 {
         let covered = share(&|truth, report| {
-            let (gained, lost) = (truth.insertion_law().mean(), truth.deletion_law().mean());
+            let gained = truth.insertion_law().mean();
+            let lost = truth.deletion_law().mean();
             let value = [truth.root_length.into(), truth.insertion_rate, truth.deletion_rate, gained, lost][k];
             let estimate = report.parameters.named()[k].1;
             (estimate.low..=estimate.high).contains(&value)
@@ -72,7 +74,8 @@ pub fn seeds() {
         let reports: Vec<Report> = (1..=10).map(|seed| run(&setting, &case.rows, seed)).collect();
         for family in Family::ALL {
             let values: Vec<f64> = reports.iter().map(|report| report.families[family]).collect();
-            let (first, stated) = (values[0], reports[0].family_errors[family]);
+            let first = values[0];
+            let stated = reports[0].family_errors[family];
             println!(
                 "{} {:<10} {first:.3}, deviation {:.4}, stated error {stated:.4}",
                 setting.name,
@@ -91,10 +94,8 @@ pub fn misfit() {
             Parameters::simple(Family::Poisson, 1.5, root / 2, 0.025),
             Parameters::simple(Family::Poisson, 20.0, root / 2, 0.025),
         ];
-        let (cold, hot) = (
-            Parameters::simple(Family::Geometric, 0.25, 2 * root / 5, 0.003),
-            Parameters::simple(Family::Geometric, 0.25, root / 5, 0.11),
-        );
+        let cold = Parameters::simple(Family::Geometric, 0.25, 2 * root / 5, 0.003);
+        let hot = Parameters::simple(Family::Geometric, 0.25, root / 5, 0.11);
         for (name, stretches) in [("two humps", &two_humped[..]), ("a hot fifth", &[cold, hot, cold])] {
             let report = |index| {
                 let sequences = cases::sequences(&setting, stretches, &mut stream(103, Purpose::Simulate, index));

@@ -3,11 +3,13 @@
 use crate::cases::{self, percent};
 use crate::classifiers::{Classifiers, describe};
 use crate::common::Setting;
-use indelscope::infer::{Method, Settings, infer, paper};
+use indelscope::infer::{infer, paper};
 use indelscope::model::{Family, Model};
 use indelscope::numeric::mean;
+use indelscope::pipeline::{Pipeline, Workers};
 use indelscope::random::{Purpose, stream};
-use indelscope::simulate::{Residues, Workers};
+use indelscope::report::{Method, Settings};
+use indelscope::simulate::Residues;
 use indelscope::study::shares::shares;
 use indelscope::summary::statistics::UNIQUE_GAPS;
 use indelscope::summary::statistics_of;
@@ -44,18 +46,20 @@ pub fn shares_cover() {
     const STUDIES: usize = 100;
     const GENES: usize = 60;
     let [setting, _] = Setting::both();
-    let (classifiers, prior) = (Classifiers::train(&setting), setting.prior());
+    let classifiers = Classifiers::train(&setting);
+    let prior = setting.prior();
     let residues = Residues::new(&setting.substitution, &setting.tree);
+    let pipeline = Pipeline { tree: &setting.tree, alphabet: setting.substitution.alphabet, realign: true };
     for (seed, truth) in (109..).zip([[0.7, 0.25, 0.05], [0.2, 0.4, 0.4], [0.1, 0.8, 0.1]]) {
-        let genes = Workers::new(&setting.tree).map(0..STUDIES * GENES, |simulator, index| {
+        let genes = Workers::new(&setting.tree).map(0..STUDIES * GENES, |workspace, index| {
             let mut rng = stream(seed, Purpose::Simulate, index);
             let at: f64 = rng.random();
             let family = Family::ALL[usize::from(at > truth[0]) + usize::from(at > truth[0] + truth[1])];
             loop {
                 let model = Model { family, ..Model::draw(&mut rng) };
-                simulator.draw(&mut rng, |rng| prior.draw(model, rng)).unwrap();
-                if simulator.history().events.len() >= 8 {
-                    let rows = simulator.alignment(&residues, true, &mut rng);
+                workspace.simulator.draw(&mut rng, |rng| prior.draw(model, rng)).unwrap();
+                if workspace.simulator.history().events.len() >= 8 {
+                    let rows = &workspace.alignment(&pipeline, &residues, &mut rng);
                     if statistics_of(rows)[UNIQUE_GAPS] >= 15.0 {
                         return classifiers.as_given(rows);
                     }
@@ -69,7 +73,8 @@ pub fn shares_cover() {
             let over = |value: fn(indelscope::report::Interval) -> f64| {
                 mean(&estimates.iter().map(|shares| value(shares[family])).collect::<Vec<_>>())
             };
-            let (median, width) = (over(|interval| interval.median), over(|interval| interval.high - interval.low));
+            let median = over(|interval| interval.median);
+            let width = over(|interval| interval.high - interval.low);
             println!(
                 "{:<10} true {truth:.2}, estimated {median:.2}, interval width {width:.2}, covered {covered}",
                 family.name()

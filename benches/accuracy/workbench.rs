@@ -5,10 +5,11 @@ use crate::common::Setting;
 use crate::runs::{describe, run};
 use indelscope::alphabet::GAP;
 use indelscope::formats::{File, fasta};
-use indelscope::infer::{Settings, infer};
+use indelscope::infer::infer;
 use indelscope::input::Dataset;
 use indelscope::numeric::sorted;
 use indelscope::random::{Purpose, stream};
+use indelscope::report::Settings;
 use indelscope::report::{Interval, Verdict};
 use rand::RngExt;
 use std::ops::ControlFlow;
@@ -21,10 +22,12 @@ pub fn suspects() {
         [false, true].into_iter().flat_map(|inside| Setting::both().map(|setting| (setting, inside)))
     {
         let cut = |(index, case): (usize, &cases::Case)| {
-            let (mut rng, mut rows) = (stream(112, Purpose::Simulate, index as u64), case.rows.clone());
+            let mut rng = stream(112, Purpose::Simulate, index as u64);
+            let mut rows = case.rows.clone();
             let victim = rng.random_range(0..rows.len());
             let residues: Vec<&mut u8> = rows[victim].iter_mut().filter(|code| **code != GAP).collect();
-            let (lost, kept) = (2 * residues.len() / 5, residues.len() - 2 * residues.len() / 5);
+            let lost = 2 * residues.len() / 5;
+            let kept = residues.len() - 2 * residues.len() / 5;
             let start = if inside { rng.random_range(0..kept) } else { index % 2 * kept };
             residues.into_iter().skip(start).take(lost).for_each(|code| *code = GAP);
             let report = run(&setting, &rows, 1);

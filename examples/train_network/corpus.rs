@@ -1,13 +1,13 @@
 //! Simulations from the priors, over the range of trees, lengths and residues that users bring.
 
 use indelscope::alphabet::Alphabet;
-use indelscope::infer::hindsight::model_probabilities;
 use indelscope::infer::network::{log_parameters, origins_and_units};
+use indelscope::infer::soft_labels::model_probabilities;
 use indelscope::model::shape_grid::PUBLISHED;
 use indelscope::model::{Model, Prior, Substitution};
+use indelscope::pipeline::{Observation, Pipeline, Workspace};
 use indelscope::random::{Purpose, Rng, stream};
-use indelscope::simulate::{Residues, Simulator};
-use indelscope::summary::features::{Context, Summary};
+use indelscope::simulate::Residues;
 use indelscope::tree::Tree;
 use rand::RngExt;
 use rayon::prelude::*;
@@ -41,7 +41,8 @@ fn log_uniform(low: f64, high: f64, rng: &mut Rng) -> f64 {
 /// Taxa and root length. Large inputs are costly to simulate and easy to classify, so they are rarer.
 fn size(rng: &mut Rng) -> (usize, u32) {
     loop {
-        let (taxa, length) = (log_uniform(3.0, 200.0, rng), log_uniform(80.0, 10_000.0, rng));
+        let taxa = log_uniform(3.0, 200.0, rng);
+        let length = log_uniform(80.0, 10_000.0, rng);
         if rng.random::<f64>() < libm::pow(4_000.0 / (taxa * length), 1.1) {
             return (taxa as usize, length as u32);
         }
@@ -51,7 +52,8 @@ fn size(rng: &mut Rng) -> (usize, u32) {
 fn random_tree(taxa: usize, rng: &mut Rng) -> Tree {
     let mean = if rng.random_bool(0.7) { log_uniform(0.05, 0.3, rng) } else { log_uniform(0.004, 0.1, rng) };
     // Real trees range from even branches to very uneven ones, and often have their longest at the tips.
-    let (unevenness, tip_factor) = (log_uniform(0.4, 1.3, rng), log_uniform(0.8, 4.0, rng));
+    let unevenness = log_uniform(0.4, 1.3, rng);
+    let tip_factor = log_uniform(0.8, 4.0, rng);
     let tree = Tree::random(taxa, 1.0, rng)
         .with_lengths(|node| libm::pow(node.branch_length, unevenness) * if node.is_tip() { tip_factor } else { 1.0 });
     tree.scaled(mean * (tree.nodes().len() - 1) as f64 / tree.length())
@@ -70,26 +72,27 @@ fn random_substitution(rng: &mut Rng) -> Substitution {
 
 fn setting(rng: &mut Rng) -> Vec<Example> {
     let (taxa, length) = size(rng);
-    let (tree, substitution) = (random_tree(taxa, rng), random_substitution(rng));
-    let context = Context { tree: &tree, alphabet: substitution.alphabet, realigned: rng.random_bool(0.9) };
-    let (residues, prior) = (Residues::new(&substitution, &tree), Prior::published(length, length));
-    let mut simulator = Simulator::new(&tree);
+    let tree = random_tree(taxa, rng);
+    let substitution = random_substitution(rng);
+    let pipeline = Pipeline { tree: &tree, alphabet: substitution.alphabet, realign: rng.random_bool(0.9) };
+    let residues = Residues::new(&substitution, &tree);
+    let prior = Prior::published(length, length);
+    let mut workspace = Workspace::new(&tree);
     let mut examples = Vec::new();
     for _ in 0..if taxa * length as usize > 30_000 { 20 } else { 80 } {
         let model = Model::draw(rng);
-        let Ok((truth, _)) = simulator.draw(rng, |rng| prior.draw(model, rng)) else { continue };
-        let few = simulator.history().events.len() < FEW_EVENTS;
+        let Ok((truth, _)) = workspace.simulator.draw(rng, |rng| prior.draw(model, rng)) else { continue };
+        let few = workspace.simulator.history().events.len() < FEW_EVENTS;
         // A run simulates only lengths like its data's, so sequences that ran away are of no use.
-        let overgrown = simulator.history().tip_lengths(&tree).any(|tip| tip > 4 * length);
+        let overgrown = workspace.simulator.history().tip_lengths(&tree).any(|tip| tip > 4 * length);
         if overgrown || (few && !rng.random_bool(SHARE_KEPT)) {
             continue;
         }
-        let models =
-            model_probabilities(&PUBLISHED, &tree, simulator.history(), model.variant, &truth).map(|p| p as f32);
-        let (summary, features) =
-            Summary::with_features(&context, simulator.alignment(&residues, context.realigned, rng));
-        let (values, frames) =
-            (log_parameters(&PUBLISHED, &truth), origins_and_units(summary.mean_length, tree.length()));
+        let models = model_probabilities(&PUBLISHED, &tree, workspace.simulator.history(), model.variant, &truth)
+            .map(|p| p as f32);
+        let Observation { summary, features } = pipeline.observe(&workspace.alignment(&pipeline, &residues, rng));
+        let values = log_parameters(&PUBLISHED, &truth);
+        let frames = origins_and_units(summary.mean_length, tree.length());
         let parameters = std::array::from_fn(|k| ((values[k] - frames[k].0) / frames[k].1) as f32);
         // Any weight that depends on the features alone leaves the answer unbiased. This one damps the many draws
         // with hardly a gap, which would otherwise drown the rest.

@@ -38,7 +38,8 @@ pub fn train(training: &[Example], held_out: &[Example]) -> Vec<f32> {
     let mut rng = stream(0, Purpose::Network, 0);
     let sample = feature_rows(training.iter().step_by(7));
     let layer = |pair: &[usize]| {
-        let (shape, reach) = ((pair[0] + 1, pair[1]), (2.0 / pair[0] as f32).sqrt());
+        let shape = (pair[0] + 1, pair[1]);
+        let reach = (2.0 / pair[0] as f32).sqrt();
         let weights = Array2::from_shape_simple_fn(shape, || rng.random_range(-reach..reach));
         Layer { weights, moments: [Array2::zeros(shape), Array2::zeros(shape)] }
     };
@@ -48,7 +49,8 @@ pub fn train(training: &[Example], held_out: &[Example]) -> Vec<f32> {
         spreads: sample.std_axis(Axis(0), 0.0) + 1e-3,
     };
     let mut order: Vec<&Example> = training.iter().collect();
-    let (steps, mut step) = ((EPOCHS * (order.len() / BATCH)) as f32, 0.0f32);
+    let steps = (EPOCHS * (order.len() / BATCH)) as f32;
+    let mut step = 0.0f32;
     for epoch in 1..=EPOCHS {
         order.shuffle(&mut rng);
         for batch in order.chunks_exact(BATCH) {
@@ -83,7 +85,8 @@ impl Network {
         let mut values = self.forward(batch);
         let mut error = values.pop().expect("an output");
         for (mut row, example) in error.rows_mut().into_iter().zip(batch) {
-            let (models, scale) = (probabilities(|model| row[model]), example.weight / BATCH as f32);
+            let models = probabilities(|model| row[model]);
+            let scale = example.weight / BATCH as f32;
             for (model, truth) in example.models.iter().enumerate() {
                 row[model] = scale * (models[model] as f32 - truth);
             }
@@ -120,10 +123,13 @@ impl Network {
 
     fn score(&self, examples: &[Example]) -> String {
         let output = self.forward(&examples.iter().collect::<Vec<_>>()).pop().expect("an output");
-        let (mut loss, mut right, mut total) = (0.0, 0.0, 0.0);
+        let mut loss = 0.0;
+        let mut right = 0.0;
+        let mut total = 0.0;
         for (row, example) in output.rows().into_iter().zip(examples) {
             let guess = by_family(&probabilities(|model| row[model]));
-            let (truth, weight) = (by_family(&example.models.map(f64::from)), f64::from(example.weight));
+            let truth = by_family(&example.models.map(f64::from));
+            let weight = f64::from(example.weight);
             loss -= weight * guess.iter().zip(truth).map(|(p, y)| y * libm::log(p + 1e-12)).sum::<f64>();
             right += weight * truth[argmax(&guess)];
             total += weight;

@@ -19,5 +19,5 @@ fn main() -> Result<(), Box<dyn Error>> {
     let held_out = corpus::simulate(SETTINGS..SETTINGS + HELD_OUT_SETTINGS);
     eprintln!("{} simulations to train on, {} held out", training.len(), held_out.len());
     let weights = descent::train(&training, &held_out);
-    Ok(std::fs::write(path, weights.iter().flat_map(|weight| weight.to_le_bytes()).collect::<Vec<u8>>())?)
+    Ok(std::fs::write(path, indelscope::infer::network::encode(&weights))?)
 }

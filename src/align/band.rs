@@ -55,7 +55,8 @@ impl Band {
         self.rows.resize(height, 0..0);
         let blocks = width.div_ceil(LANES);
         for pair in self.corners.windows(2) {
-            let ([top, left], [bottom, right]) = (pair[0], pair[1]);
+            let [top, left] = pair[0];
+            let [bottom, right] = pair[1];
             let vast = (bottom - top).min(right - left) > 2 * MOST_DRIFT;
             let line = |row: usize| {
                 let along = (row.clamp(top, bottom) - top) as u64 * (right - left) as u64;
@@ -125,10 +126,12 @@ impl Band {
             let change = (at[0] - from[0]).abs_diff(at[1] - from[1]) as i32;
             change + if change > 0 { 8 } else { 0 }
         };
-        let (mut score, mut previous) = (-shift([0, 0]), None);
+        let mut score = -shift([0, 0]);
+        let mut previous = None;
         for (index, anchor) in self.anchors.iter().enumerate().rev().take(LOOK_BACK) {
             if anchor.at[0] < at[0] && anchor.at[1] < at[1] && anchor.score - shift(anchor.at) > score {
-                (score, previous) = (anchor.score - shift(anchor.at), Some(index));
+                score = anchor.score - shift(anchor.at);
+                previous = Some(index);
             }
         }
         self.anchors.push(Anchor { at, score: score + 4 * gain, previous });

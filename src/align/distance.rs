@@ -42,7 +42,8 @@ impl Distances {
                 let shared: u32 = other.iter().map(|&(word, count)| u32::from(count.min(counts[word as usize]))).sum();
                 let lengths = [sequence.len(), sequences[j].len()];
                 let distance = word_distance(alphabet, shared, totals[i].min(totals[j]), lengths);
-                (self.values[i * n + j], self.values[j * n + i]) = (distance, distance);
+                self.values[i * n + j] = distance;
+                self.values[j * n + i] = distance;
             }
             words.iter().for_each(|&(word, _)| counts[word as usize] = 0);
         }
@@ -71,7 +72,8 @@ impl Distances {
                 let score = pair_score(i, j) + i32::from(scores.gap) * gaps;
                 let best = own[i].min(own[j]);
                 let distance = if best > 0 { (2.0 - 2.0 * score as f32 / best as f32).clamp(0.0, 10.0) } else { 2.0 };
-                (self.values[i * n + j], self.values[j * n + i]) = (distance, distance);
+                self.values[i * n + j] = distance;
+                self.values[j * n + i] = distance;
             }
         }
     }
@@ -83,7 +85,9 @@ fn count_words(alphabet: Alphabet, sequence: &[u8], counts: &mut [u16; 1 << 16],
     let leading = base.pow(WORD as u32 - 1);
     words.clear();
     words.resize(sequence.len(), (0, 0));
-    let (mut word, mut recent, mut distinct) = (0, 0u64, 0);
+    let mut word = 0;
+    let mut recent = 0u64;
+    let mut distinct = 0;
     for (seen, &code) in sequence.iter().filter(|&&code| code < UNKNOWN).enumerate() {
         let class = if alphabet == Alphabet::Dna { code } else { AMINO_CLASS[code as usize] };
         word = (word - leading * u16::from((recent >> (8 * (WORD - 1))) as u8)) * base + u16::from(class);
@@ -104,14 +108,17 @@ fn word_distance(alphabet: Alphabet, shared: u32, fewer_words: u32, [a, b]: [usi
     if fewer_words == 0 {
         return 2.0;
     }
-    let (shorter, longer) = (a.min(b) as f32, a.max(b) as f32);
+    let shorter = a.min(b) as f32;
+    let longer = a.max(b) as f32;
     let chance = if alphabet == Alphabet::Dna { 2_500.0 } else { 10_000.0 };
     2.0 * (1.0 - shared as f32 / fewer_words as f32) / (0.1 * shorter / longer + chance / (longer + chance) + 0.01)
 }
 
 /// The gaps of one row that do not lie wholly within a gap of the other: its gaps in their pairwise alignment.
 fn uncovered(gaps: &[Range<usize>], others: &[Range<usize>]) -> i32 {
-    let (mut i, mut j, mut covered) = (0, 0, 0);
+    let mut i = 0;
+    let mut j = 0;
+    let mut covered = 0;
     while let (Some(gap), Some(other)) = (gaps.get(i), others.get(j)) {
         let ends_first = gap.end <= other.end;
         covered += i32::from(ends_first & (other.start <= gap.start));

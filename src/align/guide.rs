@@ -18,7 +18,9 @@ impl Guide {
             others.min_by(|&a, &b| distances[i * n + a].total_cmp(&distances[i * n + b])).unwrap_or(i)
         };
         let mut nearest: Vec<usize> = (0..n).map(|i| nearest_to(i, &active, distances)).collect();
-        let (mut node, mut size, mut heights) = (active.clone(), vec![1; n], vec![0.0; n]);
+        let mut node = active.clone();
+        let mut size = vec![1; n];
+        let mut heights = vec![0.0; n];
         self.joins.clear();
         while active.len() > 1 {
             let gap = |i: usize| distances[i * n + nearest[i]];
@@ -26,12 +28,15 @@ impl Guide {
             let b = nearest[a];
             heights.push(f64::from(gap(a)) / 2.0);
             self.joins.push(if size[b] < size[a] { [node[b], node[a]] } else { [node[a], node[b]] });
-            (node[a], size[a]) = (heights.len() - 1, size[a] + size[b]);
+            node[a] = heights.len() - 1;
+            size[a] = size[a] + size[b];
             active.retain(|&i| i != b);
             for &i in active.iter().filter(|&&i| i != a) {
-                let (to_a, to_b) = (distances[a * n + i], distances[b * n + i]);
+                let to_a = distances[a * n + i];
+                let to_b = distances[b * n + i];
                 let joined = 0.9 * to_a.min(to_b) + 0.05 * (to_a + to_b);
-                (distances[a * n + i], distances[i * n + a]) = (joined, joined);
+                distances[a * n + i] = joined;
+                distances[i * n + a] = joined;
             }
             // The joined group is no nearer to any other than its parts were, so only their neighbours can change.
             for &i in &active {

@@ -40,7 +40,8 @@ pub struct Portable(i16x8, i16x8);
 /// Lanes 0-7 are those of `a` and 8-15 those of `b`. With constant picks this compiles to one shuffle.
 #[inline(always)]
 fn pick(a: i16x8, b: i16x8, picks: [usize; 8]) -> i16x8 {
-    let (a, b) = (a.to_array(), b.to_array());
+    let a = a.to_array();
+    let b = b.to_array();
     let lane = |i: usize| if picks[i] < 8 { a[picks[i]] } else { b[picks[i] - 8] };
     i16x8::from_array([lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)])
 }
@@ -119,7 +120,8 @@ pub mod avx2 {
 
     /// The bytes that make the same shuffle of 16-bit lanes in both halves.
     const fn picks(lanes: [i16; 8]) -> Block {
-        let (mut bytes, mut i) = ([0; LANES], 0);
+        let mut bytes = [0; LANES];
+        let mut i = 0;
         while i < LANES {
             bytes[i] = 0x0202 * lanes[i % 8] + 0x0100;
             i += 1;

@@ -92,10 +92,12 @@ impl Merger {
         let second = sides[1];
         let blocks = second.width.div_ceil(LANES);
         self.columns.clear();
-        let (mut close, mut held) = (L::splat(0), L::splat(0));
+        let mut close = L::splat(0);
+        let mut held = L::splat(0);
         for start in (0..second.width).step_by(LANES) {
             let before = (close, held);
-            (close, held) = (L::load(block_at(&self.close[1], start)), L::load(block_at(second.held(), start)));
+            close = L::load(block_at(&self.close[1], start));
+            held = L::load(block_at(second.held(), start));
             self.columns.push(ColumnBlock {
                 open: *block_at(&self.open[1], start),
                 close_before: close.shifted(before.0).store(),
@@ -135,10 +137,14 @@ impl Merger {
             self.cells.resize(size, [0; LANES]);
         }
         self.rows.clear();
-        let (blocks, held) = (self.columns.len(), first.held());
-        let (mut used, mut lowered, mut start_above) = (0, 0i32, 0);
+        let blocks = self.columns.len();
+        let held = first.held();
+        let mut used = 0;
+        let mut lowered = 0i32;
+        let mut start_above = 0;
         for (i, (range, &occurring)) in self.band.rows.iter().zip(&first.occurring).enumerate() {
-            let (start, count) = (range.start as usize, range.len());
+            let start = range.start as usize;
+            let count = range.len();
             let against = |a: usize| &self.against[a * blocks + start..][..count];
             let share = |a: usize| first.plane(a)[i];
             // A column of unknown residues takes one turn with a share of 0.
@@ -146,7 +152,8 @@ impl Merger {
             let scores = if occurring.is_power_of_two() && share(lowest) >= WHOLE {
                 against(lowest)
             } else {
-                let (mixed, weight) = (&mut self.mixed[..count], L::splat(share(lowest)));
+                let mixed = &mut self.mixed[..count];
+                let weight = L::splat(share(lowest));
                 for (sum, score) in mixed.iter_mut().zip(against(lowest)) {
                     *sum = L::load(score).times(weight).store();
                 }
@@ -179,7 +186,8 @@ impl Merger {
                 }
             }
             self.rows.push((used as u32, lowered));
-            (used, start_above) = (used + count, start);
+            used = used + count;
+            start_above = start;
             if i % REBASE_ROWS == 0 {
                 lowered += rebase::<L>(columns);
             }
@@ -189,7 +197,8 @@ impl Merger {
     /// H(i, j), or a very low number outside the band.
     #[inline(always)]
     fn cell(&self, i: usize, j: usize) -> i32 {
-        let (range, (first, lowered)) = (&self.band.rows[i], self.rows[i]);
+        let range = &self.band.rows[i];
+        let (first, lowered) = self.rows[i];
         let block = (j / LANES) as u32;
         if !range.contains(&block) {
             return i32::MIN / 2;
@@ -200,14 +209,19 @@ impl Merger {
     /// Ties go as in MAFFT: to no gap, then to a gap in the first profile, then to the shorter gap.
     #[inline(always)]
     fn trace(&self, [first, second]: [&Profile; 2], path: &mut Path) {
-        let (last_row, last_column) = (first.width - 1, second.width - 1);
+        let last_row = first.width - 1;
+        let last_column = second.width - 1;
         let along_bottom = (self.band.rows[last_row].start as usize * LANES..last_column).rev().map(|j| (last_row, j));
         let reaches_edge = |&i: &usize| self.band.rows[i].end as usize * LANES > last_column;
         let along_edge = (0..last_row).rev().take_while(reaches_edge).map(|i| (i, last_column));
-        let (mut i, mut j, mut here) = (last_row, last_column, self.cell(last_row, last_column));
+        let mut i = last_row;
+        let mut j = last_column;
+        let mut here = self.cell(last_row, last_column);
         for (row, column) in along_bottom.chain(along_edge) {
             if self.cell(row, column) > here {
-                (i, j, here) = (row, column, self.cell(row, column));
+                i = row;
+                j = column;
+                here = self.cell(row, column);
             }
         }
         path.push(Move::First, last_row - i);
@@ -217,16 +231,23 @@ impl Merger {
             let against = |a: usize| self.against[a * self.columns.len() + j / LANES][j % LANES];
             let score: i32 =
                 residues(first.occurring[i]).map(|a| i32::from(times(against(a), first.plane(a)[i]))).sum();
-            let (wanted, diagonal) = (here - score, self.cell(i - 1, j - 1));
+            let wanted = here - score;
+            let diagonal = self.cell(i - 1, j - 1);
             if diagonal == wanted {
-                (i, j, here, paired) = (i - 1, j - 1, diagonal, paired + 1);
+                i = i - 1;
+                j = j - 1;
+                here = diagonal;
+                paired = paired + 1;
                 continue;
             }
             let (row, column) = self.gap_before([first, second], i, j, wanted);
             path.push(Move::Both, paired);
             path.push(Move::First, i - 1 - row);
             path.push(Move::Second, j - 1 - column);
-            (i, j, here, paired) = (row, column, self.cell(row, column), 1);
+            i = row;
+            j = column;
+            here = self.cell(row, column);
+            paired = 1;
         }
         path.push(Move::Both, paired);
         path.push(Move::First, i);
@@ -261,11 +282,14 @@ fn score_row<L: Lanes, const PLAIN: bool>(
     scores: &[Block],
     cells: &mut [Block],
 ) {
-    let (open, close_before) = (L::splat(open), L::splat(close_before));
-    let (held, held_before) = (L::splat(held), L::splat(held_before));
+    let open = L::splat(open);
+    let close_before = L::splat(close_before);
+    let held = L::splat(held);
+    let held_before = L::splat(held_before);
     let mut carry = L::splat(OUTSIDE);
     for ((column, cell), score) in columns.iter_mut().zip(cells).zip(scores) {
-        let (open_across, close_across) = (L::load(&column.open), L::load(&column.close_before));
+        let open_across = L::load(&column.open);
+        let close_across = L::load(&column.close_before);
         let [open_across, close_across, open_down, close_down] = match PLAIN {
             true => [open_across, close_across, L::load(&column.open_down), L::load(&column.close_down)],
             false => [
@@ -275,7 +299,8 @@ fn score_row<L: Lanes, const PLAIN: bool>(
                 close_before.times(L::load(&column.held)),
             ],
         };
-        let (above, vertical) = (L::load(&column.above), L::load(&column.vertical));
+        let above = L::load(&column.above);
+        let vertical = L::load(&column.vertical);
         let diagonal = above.shifted(left);
         left = above;
         let across = diagonal.add(open_across).running_max(&mut carry).add(close_across);

@@ -60,7 +60,8 @@ impl Aligner {
 
     #[inline(always)]
     fn align_with<L: Lanes>(&mut self, alphabet: Alphabet, sequences: &[Vec<u8>]) {
-        let (scores, n) = (Scores::of(alphabet), sequences.len());
+        let scores = Scores::of(alphabet);
+        let n = sequences.len();
         if n < 2 {
             return self.rows = sequences.to_vec();
         }

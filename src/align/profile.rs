@@ -113,7 +113,8 @@ impl Profile {
     /// place only have it lengthened; the others open or close one.
     #[inline(always)]
     fn count_new_gap(&mut self, side: &Self, weight: i16, next: usize, columns: std::ops::Range<usize>) {
-        let (opening, closing) = ((self.states + 1) * self.stride, (self.states + 2) * self.stride);
+        let opening = (self.states + 1) * self.stride;
+        let closing = (self.states + 2) * self.stride;
         let mut add = |at: usize, share: i16| self.shares[at] = self.shares[at].saturating_add(times(share, weight));
         add(opening + columns.start, if next > 0 { side.held()[next - 1] } else { ONE });
         add(closing + columns.end - 1, if next < side.width { side.held()[next] } else { ONE });

@@ -16,20 +16,24 @@ fn related(alphabet: Alphabet, taxa: usize, root_length: u32, branch: f64, seed:
     let parameters = Parameters::simple(Family::Zipf, 1.5, root_length, 0.03);
     let mut simulator = Simulator::new(&tree);
     simulator.draw(&mut rng, |_| parameters).unwrap();
-    ungapped(simulator.alignment(&Residues::new(&Substitution::typical(alphabet), &tree), false, &mut rng))
+    ungapped(&simulator.true_alignment(&Residues::new(&Substitution::typical(alphabet), &tree), &mut rng))
 }
 
 /// The best score of two sequences with free end gaps, over the whole matrix and in 32 bits.
 fn plain_best_score(scores: &Scores, a: &[u8], b: &[u8]) -> i32 {
     let gap = 2 * i32::from(times(scores.gap / 2, lanes::ONE));
-    let (mut above, mut best_above, mut best) = (vec![0; b.len()], vec![i32::MIN / 2; b.len()], i32::MIN);
+    let mut above = vec![0; b.len()];
+    let mut best_above = vec![i32::MIN / 2; b.len()];
+    let mut best = i32::MIN;
     for (i, &x) in a.iter().enumerate() {
-        let (mut row, mut best_left) = (Vec::new(), i32::MIN / 2);
+        let mut row = Vec::new();
+        let mut best_left = i32::MIN / 2;
         for (j, &y) in b.iter().enumerate() {
             let mut before = 0;
             if i > 0 && j > 0 {
                 before = above[j - 1].max(best_left + gap).max(best_above[j - 1] + gap);
-                (best_left, best_above[j - 1]) = (best_left.max(above[j - 1]), best_above[j - 1].max(above[j - 1]));
+                best_left = best_left.max(above[j - 1]);
+                best_above[j - 1] = best_above[j - 1].max(above[j - 1]);
             }
             row.push(before + i32::from(scores.matrix[x as usize][y as usize]));
         }
@@ -40,7 +44,8 @@ fn plain_best_score(scores: &Scores, a: &[u8], b: &[u8]) -> i32 {
 }
 
 fn aligned_score(alphabet: Alphabet, pair: &[Vec<u8>]) -> i32 {
-    let (scores, mut aligner) = (Scores::of(alphabet), Aligner::default());
+    let scores = Scores::of(alphabet);
+    let mut aligner = Aligner::default();
     let rows = aligner.align(alphabet, pair).clone();
     let steps = &aligner.paths[0].steps;
     let inner_gaps = (1..steps.len().saturating_sub(1)).filter(|&k| steps[k].kind != Move::Both).count() as i32;

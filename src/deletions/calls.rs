@@ -85,7 +85,8 @@ pub fn junctions(pair: &Pair, mapped: &[Mapped; 2], reference: &Reference, least
 
 fn flank(Mapped { read, .. }: &Mapped, piece: &Piece, origin: u32) -> Flank {
     // A piece that was mended or joined may reach past its track.
-    let (track, last) = (&read.tracks[piece.track], read.strands[0].len() - 1);
+    let track = &read.tracks[piece.track];
+    let last = read.strands[0].len() - 1;
     let nearest = |base: usize| &track.columns[base.saturating_sub(track.first).min(track.columns.len() - 1)];
     let columns = piece.read().map(|offset| nearest(if piece.reverse { last - offset } else { offset }));
     let (before, after) = columns.map(|column| (phred(column.before), phred(column.after))).unzip();
@@ -126,8 +127,8 @@ impl Tally {
             let groups = by_length.entry(placement.length).or_default();
             match groups.iter_mut().find(|group| group.0.is_near(placement)) {
                 Some((_, support)) => {
-                    (support.fragments, support.quality) =
-                        (support.fragments + more.fragments, support.quality + more.quality);
+                    support.fragments = support.fragments + more.fragments;
+                    support.quality = support.quality + more.quality;
                     support.evidence.extend(more.evidence.into_iter().take(DRAWN - support.evidence.len()));
                 }
                 None => groups.push((placement, more)),
@@ -162,7 +163,8 @@ fn doubtful(groups: &[(Placement, Support)], least_quality: u32) -> Vec<bool> {
     for (i, (first, _)) in groups.iter().enumerate() {
         for j in (i + 1..groups.len()).take_while(|&j| groups[j].0.start <= first.start + first.length + first.shift) {
             for [weak, strong] in [[i, j], [j, i]] {
-                let ((own, support), (rival, better)) = (&groups[weak], &groups[strong]);
+                let (own, support) = &groups[weak];
+                let (rival, better) = &groups[strong];
                 doubtful[weak] |=
                     support.quality < better.quality.min(3 * least_quality) && rival.length / 100 <= own.length;
             }

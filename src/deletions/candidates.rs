@@ -64,8 +64,8 @@ pub struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     pub fn new(reference: &'a Reference, index: &'a Index) -> Self {
-        let (least, least_stretch) =
-            (chance_score(reference.known, 1_000.0).ceil() as i32, chance_score(reference.known, 250.0) as i32);
+        let least = chance_score(reference.known, 1_000.0).ceil() as i32;
+        let least_stretch = chance_score(reference.known, 250.0) as i32;
         let (keys, hits, buckets, extender, backwards, steps) = Default::default();
         Self { reference, index, least, least_stretch, keys, hits, buckets, extender, backwards, steps }
     }
@@ -96,7 +96,9 @@ impl<'a> Finder<'a> {
     /// The short path. If the read's tiles occur on one diagonal and nowhere else, any other place differs from the
     /// read in every tile. That leaves it far behind a match that loses at most two mismatches' score.
     fn whole_and_unique(&mut self, strands: &Strands) -> Option<Candidate> {
-        let (length, index, mut only) = (strands[0].len(), self.index, None);
+        let length = strands[0].len();
+        let index = self.index;
+        let mut only = None;
         let tiles = Some(length / TILE).filter(|&tiles| tiles >= 4)?;
         let offsets =
             (0..2).flat_map(|strand| (0..tiles).map(move |tile| (strand, tile * (length - TILE) / (tiles - 1))));
@@ -124,7 +126,8 @@ impl<'a> Finder<'a> {
     /// The best gapless stretch that starts at or before `offset` and ends at or after it.
     fn stretch(&self, read: &[Base], diagonal: i64, offset: usize) -> (i32, Block) {
         fn reach<'b>(pairs: impl Iterator<Item = (&'b Base, &'b u8)>) -> (i32, usize) {
-            let (mut score, mut best) = (0, (0, 0));
+            let mut score = 0;
+            let mut best = (0, 0);
             for (length, (base, &code)) in (1..).zip(pairs) {
                 score += i32::from(base.against(code));
                 if score > best.0 {
@@ -135,9 +138,10 @@ impl<'a> Finder<'a> {
             }
             best
         }
-        let ((before, after), (left, right)) =
-            (read.split_at(offset), self.reference.bases.split_at((diagonal + offset as i64) as usize));
-        let (back, on) = (reach(before.iter().rev().zip(left.iter().rev())), reach(after.iter().zip(right)));
+        let (before, after) = read.split_at(offset);
+        let (left, right) = self.reference.bases.split_at((diagonal + offset as i64) as usize);
+        let back = reach(before.iter().rev().zip(left.iter().rev()));
+        let on = reach(after.iter().zip(right));
         (back.0 + on.0, Block { read: offset - back.1..offset + on.1, diagonal })
     }
 
@@ -152,7 +156,8 @@ impl<'a> Finder<'a> {
             self.hits.extend(hits.iter().map(|&position| (i64::from(position) - offset as i64, offset)));
         }
         self.hits.sort_unstable();
-        let (mut stretches, mut last) = (Vec::new(), Block { read: 0..0, diagonal: 0 });
+        let mut stretches = Vec::new();
+        let mut last = Block { read: 0..0, diagonal: 0 };
         for &(diagonal, offset) in &self.hits {
             if diagonal != last.diagonal || !last.read.contains(&offset) {
                 let (score, block) = self.stretch(read, diagonal, offset);
@@ -200,7 +205,8 @@ impl<'a> Finder<'a> {
 
     /// The middle of a stretch's longest exact run.
     fn anchor(&self, read: &[Base], block: &Block) -> usize {
-        let (mut run, mut longest) = (0, (0, block.read.start));
+        let mut run = 0;
+        let mut longest = (0, block.read.start);
         for (offset, &code) in
             block.read.clone().zip(&self.reference.bases[block.position(block.read.start) as usize..])
         {

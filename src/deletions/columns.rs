@@ -31,10 +31,10 @@ pub struct Track {
 
 impl Track {
     pub fn new(candidate: Candidate, strands: &Strands, reference: &Reference) -> Self {
-        let (read, blocks) = (&strands[usize::from(candidate.reverse)], &candidate.blocks);
-        let (span, gap_weight) = (blocks[0].read.start..blocks[blocks.len() - 1].read.end, |bases: i64| {
-            weight(i32::from(GAP_OPEN) + bases as i32 * i32::from(GAP_EXTEND))
-        });
+        let read = &strands[usize::from(candidate.reverse)];
+        let blocks = &candidate.blocks;
+        let span = blocks[0].read.start..blocks[blocks.len() - 1].read.end;
+        let gap_weight = |bases: i64| weight(i32::from(GAP_OPEN) + bases as i32 * i32::from(GAP_EXTEND));
         let mut columns: Vec<Column> = Vec::with_capacity(span.len());
         for (index, block) in blocks.iter().enumerate() {
             let plain = Column {
@@ -44,7 +44,8 @@ impl Track {
             };
             let previous = &blocks[index.saturating_sub(1)];
             let inserted = block.read.start.saturating_sub(previous.read.end);
-            let (deleted, junction) = (block.diagonal - previous.diagonal + inserted as i64, columns.len());
+            let deleted = block.diagonal - previous.diagonal + inserted as i64;
+            let junction = columns.len();
             columns.extend(
                 (0..inserted).map(|i| Column {
                     weight: if i == 0 { gap_weight(1) } else { weight(GAP_EXTEND.into()) },
@@ -78,7 +79,8 @@ impl Track {
 /// Sets each column's probabilities, for a read of `length` bases in which each piece has the further weight `restart`.
 /// The sums grow about fourfold with each base, which a double holds for 500.
 pub fn weigh(tracks: &mut [Track], length: usize, restart: f64) {
-    let (mut total, mut carried) = (1.0, vec![0.0; tracks.len()]);
+    let mut total = 1.0;
+    let mut carried = vec![0.0; tracks.len()];
     for base in 0..length {
         let fresh = restart * total;
         for (track, forward) in tracks.iter_mut().zip(&mut carried) {

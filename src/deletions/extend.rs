@@ -73,10 +73,13 @@ impl Extender {
             L::load(&std::array::from_fn(|lane| sign * GAP_EXTEND * (half * LANES + lane) as i16 + offset))
         };
         let ramps = [(ramp(0, -1, 0), ramp(0, 1, GAP_OPEN)), (ramp(1, -1, 0), ramp(1, 1, GAP_OPEN))];
-        let (mut score, mut end) = (0, 0);
+        let mut score = 0;
+        let mut end = 0;
         for (r, base) in read.iter().enumerate() {
             let [above, row] = rows[r..].first_chunk_mut().expect("there is a row for each base");
-            let (mut carry, mut before, mut top) = (L::splat(BLOCKED), L::splat(BLOCKED), L::splat(BLOCKED));
+            let mut carry = L::splat(BLOCKED);
+            let mut before = L::splat(BLOCKED);
+            let mut top = L::splat(BLOCKED);
             for (half, (up, down)) in ramps.into_iter().enumerate() {
                 let from = half * LANES;
                 let scores = scores(*base, target[r + from..].first_chunk().expect("the target is padded"));
@@ -85,7 +88,8 @@ impl Extender {
                 let undeleted = load::<L>(&above.best, from).add(L::load(&scores)).max(inserted);
                 let running = undeleted.add(up).running_max(&mut carry);
                 let best = undeleted.max(running.shifted(before).add(down));
-                (before, top) = (running, top.max(best));
+                before = running;
+                top = top.max(best);
                 row.best[from..][..LANES].copy_from_slice(&best.store());
                 row.inserted[from..][..LANES].copy_from_slice(&inserted.store());
             }
@@ -103,14 +107,16 @@ impl Extender {
         let rows = &self.rows;
         let mut lane = rows[r].best.iter().position(|&cell| cell == score).expect("the best score is in its row");
         while r > 0 {
-            let (row, here) = (&rows[r], rows[r].best[lane]);
+            let row = &rows[r];
+            let here = rows[r].best[lane];
             if here == rows[r - 1].best[lane].saturating_add(read[r - 1].against(self.target[r - 1 + lane])) {
                 steps.push(Step::Match);
                 r -= 1;
             } else if here == row.inserted[lane] {
                 loop {
                     steps.push(Step::Insertion);
-                    (r, lane) = (r - 1, lane + 1);
+                    r = r - 1;
+                    lane = lane + 1;
                     if rows[r + 1].inserted[lane - 1] == rows[r].best[lane].saturating_add(GAP_OPEN + GAP_EXTEND) {
                         break;
                     }

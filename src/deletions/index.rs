@@ -19,7 +19,8 @@ pub struct Index {
 
 #[inline(always)]
 fn key_at(packed: &[u64], position: u32) -> u64 {
-    let (word, offset) = (position as usize / 32, 2 * (position % 32));
+    let word = position as usize / 32;
+    let offset = 2 * (position % 32);
     packed[word] << offset | packed[word + 1] >> 1 >> (63 - offset)
 }
 
@@ -39,7 +40,8 @@ impl Index {
         let mut packed: Vec<u64> = reference.bases.par_chunks(32).enumerate().map(pack).collect();
         packed.push(0);
         let bucket_bases = (reference.known.max(1).ilog2() / 2).clamp(4, SHORTEST_SEED);
-        let (bucket_shift, mut buckets) = (64 - 2 * bucket_bases, vec![0u32; (1 << (2 * bucket_bases)) + 2]);
+        let bucket_shift = 64 - 2 * bucket_bases;
+        let mut buckets = vec![0u32; (1 << (2 * bucket_bases)) + 2];
         let starts = || {
             let mut run = 0;
             let seedable = reference.bases.iter().enumerate().filter_map(move |(end, &code)| {
@@ -97,12 +99,15 @@ impl Index {
         };
         // Matches get shorter on both sides of the place where the key would stand.
         let place = bucket.partition_point(|&position| key_at(&self.packed, position) < key);
-        let (mut span, mut sides) = (place..place, [shared(place.wrapping_sub(1)), shared(place)]);
-        let (mut rare, mut length) = (place..place, longest + 1);
+        let mut span = place..place;
+        let mut sides = [shared(place.wrapping_sub(1)), shared(place)];
+        let mut rare = place..place;
+        let mut length = longest + 1;
         loop {
             let next = sides[0].max(sides[1]);
             if next < length {
-                (rare, length) = (span.clone(), next);
+                rare = span.clone();
+                length = next;
             }
             if next < shortest || span.len() == most {
                 return &bucket[rare];

@@ -31,7 +31,9 @@ fn broken(
     strands: &Strands,
     reference: &Reference,
 ) -> Option<[Piece; 2]> {
-    let (read, [a, b]) = (&strands[usize::from(left.reverse)], [&left.blocks[last], &right.blocks[first]]);
+    let read = &strands[usize::from(left.reverse)];
+    let a = &left.blocks[last];
+    let b = &right.blocks[first];
     let breaks = (a.read.start + 1).max(left.read().start + SHORTEST_PIECE)
         ..=(b.read.end - 1).min(right.read().end - SHORTEST_PIECE);
     // With the right diagonal the later, both stay between the two blocks, and so within the contig.
@@ -43,7 +45,8 @@ fn broken(
         Some((*gain, at))
     });
     let (_, at) = gains.max()?;
-    let [before, after] = [Block { read: a.read.start..at, ..*a }, Block { read: at..b.read.end, ..*b }];
+    let before = Block { read: a.read.start..at, ..*a };
+    let after = Block { read: at..b.read.end, ..*b };
     Some([
         Piece { blocks: [&left.blocks[..last], &[before]].concat(), ..*left },
         Piece { blocks: [&[after], &right.blocks[first + 1..]].concat(), ..*right },

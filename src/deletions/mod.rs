@@ -25,7 +25,7 @@ pub use report::{Call, Counts, DeletionReport, Evidence, Flank};
 pub use source::Source;
 
 use crate::RunError;
-use crate::formats::Problem;
+use crate::error::Problem;
 use crate::limits::{Limit, within};
 use crate::numeric::{quantile, sorted};
 use crate::progress::{Cancelled, Monitor, Progress};
@@ -104,10 +104,12 @@ pub fn find(
     mapper.options.fragments = options.fragments.or(Fragments::estimate(&lengths));
 
     mapper.sam.write_header(sam)?;
-    let (mut tally, mut counts) = (Tally::default(), Counts::default());
+    let mut tally = Tally::default();
+    let mut counts = Counts::default();
     while !batch.is_empty() {
         // This thread reads on while the pool maps.
-        let (mut mapped, done) = (Ok(Vec::new()), pairs.done());
+        let mut mapped = Ok(Vec::new());
+        let done = pairs.done();
         let next = rayon::in_place_scope(|scope| {
             scope.spawn(|_| mapped = batch.par_chunks(PAIRS_PER_TASK).map(|pairs| mapper.map(pairs)).collect());
             pairs.batch(BATCH)
@@ -191,7 +193,8 @@ impl Mapper<'_> {
     }
 
     fn map(&self, pairs: &[Pair]) -> io::Result<Output> {
-        let (mut output, Options { least_mapq, mate_update, fragments, .. }) = (Output::default(), self.options);
+        let mut output = Output::default();
+        let Options { least_mapq, mate_update, fragments, .. } = self.options;
         for (pair, weighed) in pairs.iter().zip(self.weighed(pairs)) {
             let mapped = Mapped::pair(weighed, fragments.filter(|_| mate_update), self.reference);
             self.sam.write_pair(&mut output.text, pair, &mapped, fragments)?;

@@ -45,15 +45,17 @@ impl Piece {
 
     /// Its score and its edit distance.
     pub fn grade(&self, strands: &Strands, reference: &Reference) -> (i32, i32) {
-        let (mut score, mut edits) = (0, 0);
+        let mut score = 0;
+        let mut edits = 0;
         for gap in self.gaps().flatten().filter(|&gap| gap > 0).map(|gap| gap as i32) {
-            (score, edits) = (score + i32::from(GAP_OPEN) + gap * i32::from(GAP_EXTEND), edits + gap);
+            score = score + i32::from(GAP_OPEN) + gap * i32::from(GAP_EXTEND);
+            edits = edits + gap;
         }
         for block in &self.blocks {
             let bases = &strands[usize::from(self.reverse)][block.read.clone()];
             for (base, &code) in bases.iter().zip(&reference.bases[block.position(block.read.start) as usize..]) {
-                (score, edits) =
-                    (score + i32::from(base.against(code)), edits + i32::from(code != base.code || code == N));
+                score = score + i32::from(base.against(code));
+                edits = edits + i32::from(code != base.code || code == N);
             }
         }
         (score, edits)

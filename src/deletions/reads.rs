@@ -2,7 +2,7 @@
 
 use super::reference::{CODES, N};
 use super::source::{Source, Stream};
-use crate::formats::{InputError, Problem};
+use crate::error::{DeletionsProblem, InputError};
 use crate::limits;
 use crate::wording::count;
 use noodles_fastq::Record;
@@ -18,7 +18,8 @@ pub type Pair = [Record; 2];
 pub fn shared_name([a, b]: &Pair) -> Option<Vec<u8>> {
     let (a, b): (&[u8], &[u8]) = (a.name(), b.name());
     let Some(at) = a.iter().zip(b).position(|(x, y)| x != y) else { return (a == b).then(|| a.to_vec()) };
-    let (head, tail) = (a[..at].strip_suffix(b"R").unwrap_or(&a[..at]), &a[at + 1..]);
+    let head = a[..at].strip_suffix(b"R").unwrap_or(&a[..at]);
+    let tail = &a[at + 1..];
     let (separator, stem) = head.split_last()?;
     let numbers = matches!(
         (a[at].min(b[at]), a[at].max(b[at]), separator),
@@ -45,10 +46,15 @@ impl Fastq<'_> {
         self.read().map_err(|problem| self.stream.blame(problem))
     }
 
-    fn read(&mut self) -> Result<Option<Record>, Problem> {
-        let (mut record, number) = (Record::default(), self.records + 1);
-        let bad = |record: &Record, what: &str| Err(Problem::BadRead(label(number, record), what.into()));
-        match self.stream.peek().map_err(|error| Problem::Unreadable(label(number, &record), error.to_string()))? {
+    fn read(&mut self) -> Result<Option<Record>, DeletionsProblem> {
+        let mut record = Record::default();
+        let number = self.records + 1;
+        let bad = |record: &Record, what: &str| Err(DeletionsProblem::BadRead(label(number, record), what.into()));
+        match self
+            .stream
+            .peek()
+            .map_err(|error| DeletionsProblem::Unreadable(label(number, &record), error.to_string()))?
+        {
             None => return Ok(None),
             Some(b'@') => self.records += 1,
             Some(_) => return bad(&record, "does not start with @. Reads must be FASTQ, four lines to a record"),
@@ -58,7 +64,8 @@ impl Fastq<'_> {
         let lengths = [record.sequence(), record.quality_scores()].map(|line| line.trim_ascii_end().len());
         record.sequence_mut().truncate(lengths[0]);
         record.quality_scores_mut().truncate(lengths[1]);
-        let (bases, qualities) = (record.sequence(), record.quality_scores());
+        let bases = record.sequence();
+        let qualities = record.quality_scores();
         if text.limit() == 0 || limits::READ_BASES.check(bases.len() as u64).is_err() {
             return bad(
                 &record,
@@ -71,7 +78,7 @@ impl Fastq<'_> {
             Err((ErrorKind::InvalidData, _)) => {
                 bad(&record, "has no + as its third line. Reads must be FASTQ, four lines to a record")
             }
-            Err((_, error)) => Err(Problem::Unreadable(label(number, &record), error.to_string())),
+            Err((_, error)) => Err(DeletionsProblem::Unreadable(label(number, &record), error.to_string())),
             _ if bases.len() != qualities.len() => bad(
                 &record,
                 &format!(
@@ -99,11 +106,12 @@ impl Fastq<'_> {
 
     /// Phred+64 and Solexa run from `;` to about `h`. Read as Phred+33, no base would be below 26 and some above 50.
     fn check_offset(&mut self) -> Result<(), InputError> {
-        let (lowest, (highest, record)) = (self.lowest, self.highest.clone());
+        let lowest = self.lowest;
+        let (highest, record) = self.highest.clone();
         if lowest >= b';' && (b'Y'..=b'n').contains(&highest) {
             let what =
                 "has qualities that look like Phred+64. Convert them to Phred+33, with `seqtk seq -VQ64` for example";
-            return Err(self.stream.blame(Problem::BadRead(record, what.into())));
+            return Err(self.stream.blame(DeletionsProblem::BadRead(record, what.into())));
         }
         Ok(())
     }
@@ -129,7 +137,7 @@ impl<'a> Pairs<'a> {
         let pairs: Vec<Pair> = std::iter::from_fn(|| self.next().transpose()).take(most).collect::<Result<_, _>>()?;
         self.0.iter_mut().try_for_each(Fastq::check_offset)?;
         if pairs.len() > 20 && pairs.iter().all(|[a, b]| a == b) {
-            return Err(self.0[0].stream.blame(Problem::SameMates));
+            return Err(self.0[0].stream.blame(DeletionsProblem::SameMates));
         }
         Ok(pairs)
     }
@@ -157,7 +165,7 @@ impl<'a> Pairs<'a> {
             [None, Some(lone)] => (1, lone, self.ended(0)),
         };
         let file = &self.0[files[side]];
-        Err(file.stream.blame(Problem::BadRead(label(file.records, &record), what)))
+        Err(file.stream.blame(DeletionsProblem::BadRead(label(file.records, &record), what)))
     }
 
     fn ended(&self, file: usize) -> String {

@@ -1,7 +1,7 @@
 //! The reference's contigs, end to end in one array.
 
 use super::source::{Source, Stream};
-use crate::formats::{InputError, Problem};
+use crate::error::{DeletionsProblem, InputError, Problem};
 use crate::limits::{self, Limit};
 use noodles_fasta::record::Definition;
 use std::collections::HashSet;
@@ -14,7 +14,9 @@ pub const WALL: u8 = 5;
 const NO_BASE: u8 = 6;
 
 pub static CODES: [u8; 256] = {
-    let (mut codes, mut index, letters) = ([NO_BASE; 256], 0, b"ACGTUNRYSWKMBDHVX.");
+    let mut codes = [NO_BASE; 256];
+    let mut index = 0;
+    let letters = b"ACGTUNRYSWKMBDHVX.";
     while index < letters.len() {
         let code = if index < 4 {
             index as u8
@@ -53,13 +55,15 @@ impl Reference {
     fn parse(stream: &mut Stream, limit: &Limit) -> Result<Self, Problem> {
         // Line ends and names are under a tenth of a plain file, and gzip never packs a base into more than 3 bits.
         limit.check(if stream.is_packed { 5 * stream.size / 2 } else { 9 * stream.size / 10 })?;
-        let (mut contigs, mut bases, mut names) = (Vec::<Contig>::new(), vec![WALL], HashSet::new());
+        let mut contigs = Vec::<Contig>::new();
+        let mut bases = vec![WALL];
+        let mut names = HashSet::new();
         loop {
             let place = contigs.last().map_or("its start".into(), |last| format!("contig {}", last.name));
-            let unreadable = |error: std::io::Error| Problem::Unreadable(place.clone(), error.to_string());
+            let unreadable = |error: std::io::Error| DeletionsProblem::Unreadable(place.clone(), error.to_string());
             match stream.peek().map_err(unreadable)? {
                 Some(b'>') => stream.text.consume(1),
-                Some(_) => return Err(Problem::NotAReferenceGenome),
+                Some(_) => return Err(DeletionsProblem::NotAReferenceGenome.into()),
                 None => break,
             }
             // A space may stand before the name.
@@ -68,22 +72,23 @@ impl Reference {
                 .map_err(unreadable)?
                 .is_none_or(|byte| byte.is_ascii_whitespace())
             {
-                return Err(Problem::UnnamedContig(place));
+                return Err(DeletionsProblem::UnnamedContig(place).into());
             }
-            let (mut definition, mut line) =
-                (Definition::new("", None), stream.text.by_ref().take(limits::NAME_BYTES.most + 3));
+            let mut definition = Definition::new("", None);
+            let mut line = stream.text.by_ref().take(limits::NAME_BYTES.most + 3);
             noodles_fasta::io::Reader::new(b">".chain(&mut line))
                 .read_definition(&mut definition)
                 .map_err(unreadable)?;
             limits::NAME_BYTES.check(limits::NAME_BYTES.most + u64::from(line.limit() == 0))?;
-            let (name, start) = (definition.name().to_string(), bases.len());
+            let name = definition.name().to_string();
+            let start = bases.len();
             // The characters that SAM and VCF forbid in a name.
             if name.starts_with(['*', '=', '#'])
                 || name.contains(|c: char| !c.is_ascii_graphic() || "\\,\"'`()[]{}<>".contains(c))
             {
-                return Err(Problem::BadContigName(name));
+                return Err(DeletionsProblem::BadContigName(name).into());
             } else if !names.insert(name.clone()) {
-                return Err(Problem::BadContig(name, "appears twice".into()));
+                return Err(DeletionsProblem::BadContig(name, "appears twice".into()).into());
             }
             read_bases(stream, &name, &mut bases, limit)?;
             limits::CONTIGS
@@ -104,19 +109,28 @@ impl Reference {
 }
 
 fn read_bases(stream: &mut Stream, name: &str, bases: &mut Vec<u8>, limit: &Limit) -> Result<(), Problem> {
-    let (start, mut reader) = (bases.len(), noodles_fasta::io::Reader::new(&mut stream.text));
+    let start = bases.len();
+    let mut reader = noodles_fasta::io::Reader::new(&mut stream.text);
     let mut lines = reader.sequence_reader();
     loop {
-        let line =
-            lines.fill_buf().map_err(|error| Problem::Unreadable(format!("contig {name}"), error.to_string()))?;
-        let (letters, length) = (line.iter().filter(|letter| !letter.is_ascii_whitespace()), line.len());
+        let line = lines
+            .fill_buf()
+            .map_err(|error| DeletionsProblem::Unreadable(format!("contig {name}"), error.to_string()))?;
+        let letters = line.iter().filter(|letter| !letter.is_ascii_whitespace());
+        let length = line.len();
         if let Some(&letter) = letters.clone().find(|&&letter| CODES[usize::from(letter)] == NO_BASE) {
-            return Err(Problem::BadContig(name.into(), format!("has {:?}, which is no base", char::from(letter))));
+            return Err(DeletionsProblem::BadContig(
+                name.into(),
+                format!("has {:?}, which is no base", char::from(letter)),
+            )
+            .into());
         }
         limit.check((bases.len() + length) as u64)?;
         bases.extend(letters.map(|&letter| CODES[usize::from(letter)]));
         match length {
-            0 if bases.len() == start => return Err(Problem::BadContig(name.into(), "has no bases".into())),
+            0 if bases.len() == start => {
+                return Err(DeletionsProblem::BadContig(name.into(), "has no bases".into()).into());
+            }
             0 => return Ok(()),
             _ => lines.consume(length),
         }

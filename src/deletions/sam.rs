@@ -67,7 +67,8 @@ impl<'a> Sam<'a> {
         let name: Vec<u8> = name.iter().map(|&c| if c.is_ascii_graphic() && c != b'@' { c } else { b'_' }).collect();
         let proper = is_proper(mapped, fragments);
         for side in 0..2 {
-            let (read, mate) = (&mapped[side], mapped[1 - side].primary());
+            let read = &mapped[side];
+            let mate = mapped[1 - side].primary();
             let others = (0..read.pieces.len()).filter(|&index| Some(index) != read.primary);
             let order: Vec<usize> = read.primary.into_iter().chain(others).collect();
             for index in order.iter().copied().map(Some).chain(order.is_empty().then_some(None)) {
@@ -105,7 +106,8 @@ impl<'a> Sam<'a> {
         record.data_mut().insert(Tag::EDIT_DISTANCE, Value::Int32(edits));
         record.data_mut().insert(Tag::ALIGNMENT_SCORE, Value::Int32(score));
         let describe = |&other: &usize| {
-            let (piece, length) = (&read.pieces[other], read.read.strands[0].len());
+            let piece = &read.pieces[other];
+            let length = read.read.strands[0].len();
             let letter = |kind| {
                 [(Kind::Match, 'M'), (Kind::Insertion, 'I'), (Kind::Deletion, 'D')]
                     .iter()
@@ -114,7 +116,8 @@ impl<'a> Sam<'a> {
             };
             let cigar: String =
                 cigar(piece, length, Kind::SoftClip).map(|op| format!("{}{}", op.len(), letter(op.kind()))).collect();
-            let (contig, strand) = (&self.reference.contigs[piece.contig].name, if piece.reverse { '-' } else { '+' });
+            let contig = &self.reference.contigs[piece.contig].name;
+            let strand = if piece.reverse { '-' } else { '+' };
             format!("{contig},{},{strand},{cigar},{},{};", self.place(piece).1, piece.mapq, read.grades[other].1)
         };
         if order.len() > 1 {
@@ -137,7 +140,8 @@ fn cigar(piece: &Piece, length: usize, clip: Kind) -> impl Iterator<Item = Op> {
 /// A supplementary record holds only its own bases.
 fn set_bases(record: &mut RecordBuf, read: &noodles_fastq::Record, piece: Option<&Piece>, supplementary: bool) {
     const LETTERS: [&[u8]; 2] = [b"ACGTUMRWSYKVHDB", b"TGCAAKYWSRMBDHV"];
-    let (reverse, length) = (piece.is_some_and(|piece| piece.reverse), read.sequence().len());
+    let reverse = piece.is_some_and(|piece| piece.reverse);
+    let length = read.sequence().len();
     let kept = piece
         .filter(|_| supplementary)
         .map_or(0..length, Piece::read)
@@ -159,7 +163,8 @@ fn set_bases(record: &mut RecordBuf, read: &noodles_fastq::Record, piece: Option
 
 /// From the leftmost aligned base to the rightmost, and positive for the read that starts first.
 fn template_length(own: &Piece, mate: &Piece, side: usize) -> i32 {
-    let (a, b) = (own.span(), mate.span());
+    let a = own.span();
+    let b = mate.span();
     let length = if own.contig == mate.contig { (a.end.max(b.end) - a.start.min(b.start)) as i32 } else { 0 };
     if (a.start, side) < (b.start, 1 - side) { length } else { -length }
 }

@@ -1,6 +1,6 @@
 //! A file that is read as a stream, plain or gzipped.
 
-use crate::formats::{InputError, Problem};
+use crate::error::{DeletionsProblem, FileProblem, InputError, Problem};
 use flate2::bufread::MultiGzDecoder;
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
@@ -37,7 +37,7 @@ impl<'a> Stream<'a> {
         let mut stored = BufReader::with_capacity(BUFFER, Counted(bytes, consumed.clone()));
         let is_packed = stored.fill_buf().is_ok_and(|start| start.starts_with(&[0x1f, 0x8b]));
         let unpacked: Box<dyn Read> = if is_packed { Box::new(MultiGzDecoder::new(stored)) } else { Box::new(stored) };
-        let unreadable = |error: io::Error| Problem::Unreadable("its start".into(), error.to_string());
+        let unreadable = |error: io::Error| DeletionsProblem::Unreadable("its start".into(), error.to_string());
         // This looks beneath the decoder, whose first read gives only three bytes.
         let mut unpacked = BufReader::with_capacity(1 << 16, unpacked);
         let ends_in_returns =
@@ -47,11 +47,11 @@ impl<'a> Stream<'a> {
         let mut stream =
             Self { name, size, is_packed, text: Box::new(BufReader::with_capacity(BUFFER, text)), consumed };
         if ends_in_returns.map_err(|error| stream.blame(unreadable(error)))? {
-            return Err(stream.blame(Problem::CarriageReturns));
+            return Err(stream.blame(DeletionsProblem::CarriageReturns));
         }
         match stream.peek() {
             Ok(Some(_)) => Ok(stream),
-            Ok(None) => Err(stream.blame(Problem::Empty)),
+            Ok(None) => Err(stream.blame(FileProblem::Empty)),
             Err(error) => Err(stream.blame(unreadable(error))),
         }
     }
@@ -76,7 +76,7 @@ impl<'a> Stream<'a> {
         crate::numeric::ratio(self.consumed.get() as f64, self.size as f64).min(1.0)
     }
 
-    pub fn blame(&self, problem: Problem) -> InputError {
-        InputError { file: self.name.clone(), fault: problem.into() }
+    pub fn blame(&self, problem: impl Into<Problem>) -> InputError {
+        InputError { file: self.name.clone(), fault: problem.into().into() }
     }
 }

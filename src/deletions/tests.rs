@@ -62,7 +62,8 @@ fn enumerate(tracks: &[Track], base: usize, used: &[(usize, usize)], weight: f64
     }
     enumerate(tracks, base + 1, used, weight, sums);
     for (k, track) in tracks.iter().enumerate() {
-        let (mut used, mut weight) = (used.to_vec(), weight * 0.1);
+        let mut used = used.to_vec();
+        let mut weight = weight * 0.1;
         for (i, column) in (base..6).map_while(|i| Some((i, track.at(i)?))) {
             weight *= column.weight * if i > base { column.gap } else { 1.0 };
             used.push((k, i));
@@ -106,11 +107,14 @@ proptest! {
         let score = Extender::default().extend::<Portable>(&read, reference.iter(), &mut steps);
         prop_assert_eq!(score, best_extension(&read, &reference));
         steps.reverse();
-        let (mut sum, mut i, mut j) = (0, 0, 0);
+        let mut sum = 0;
+        let mut i = 0;
+        let mut j = 0;
         for (index, &step) in steps.iter().enumerate() {
             let opens = index == 0 || steps[index - 1] != step;
             sum += if step == Step::Match { read[i].against(reference[j]) } else { GAP_EXTEND + if opens { GAP_OPEN } else { 0 } };
-            (i, j) = (i + usize::from(step != Step::Deletion), j + usize::from(step != Step::Insertion));
+            i = i + usize::from(step != Step::Deletion);
+            j = j + usize::from(step != Step::Insertion);
         }
         prop_assert_eq!(sum, score);
     }
@@ -121,7 +125,8 @@ proptest! {
         changes.iter().for_each(|&(at, base)| letters[at] = b"ACGT"[base]);
         let fasta = File::new("r", [b">r\n", &letters[..], &b"T".repeat(32)].concat());
         let reference = Reference::read(fasta.into(), &limits::REFERENCE_BASES).unwrap();
-        let (index, word) = (Index::new(&reference), &reference.bases[at + 1..][..32]);
+        let index = Index::new(&reference);
+        let word = &reference.bases[at + 1..][..32];
         let key = word.iter().fold(0, |key, &code| key << 2 | u64::from(code));
         let occurrences = |length: usize| (0..1_001).filter(|&start| reference.bases[start as usize..].starts_with(&word[..length])).collect::<Vec<u32>>();
         let mut hits = index.hits(index.bucket(key), key, [12, 32], most).to_vec();

@@ -33,7 +33,8 @@ pub fn write(out: &mut dyn io::Write, reference: &Reference, calls: &[Call]) -> 
         *entry.length_mut() = Some(contig.length as usize);
         header = header.add_contig(&contig.name, entry);
     }
-    let (header, mut writer) = (header.build(), Writer::new(out));
+    let header = header.build();
+    let mut writer = Writer::new(out);
     writer.write_header(&header)?;
     for call in calls {
         let numbers =

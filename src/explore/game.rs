@@ -27,7 +27,8 @@ impl Round {
         let family = Model::draw(&mut rng).family;
         let [low, high] = family.shape_prior();
         let law = LengthLaw { family, shape: rng.random_range(low..high) };
-        let (sampler, mut sample) = (LengthSampler::new(law), LengthSample::default());
+        let sampler = LengthSampler::new(law);
+        let mut sample = LengthSample::default();
         let lengths: Vec<u32> = (0..gaps).map(|_| sampler.sample(&mut rng)).collect();
         lengths.iter().for_each(|&length| sample.add(length));
         let posterior = softmax(Family::ALL.map(|family| PUBLISHED.log_evidence(&sample, family, 0.0))).into();

@@ -29,7 +29,12 @@ impl Step {
     pub const ALL: [Self; 4] = [Self::Data, Self::Prior, Self::Nearest, Self::Posterior];
 
     pub fn label(self) -> &'static str {
-        ["1. The data", "2. Draw from the prior", "3. Keep the nearest", "4. Read the posterior"][self as usize]
+        match self {
+            Self::Data => "1. The data",
+            Self::Prior => "2. Draw from the prior",
+            Self::Nearest => "3. Keep the nearest",
+            Self::Posterior => "4. Read the posterior",
+        }
     }
 }
 
@@ -59,8 +64,8 @@ impl Lesson {
     pub fn new(setup: &Setup, sample: &Sample, step: Step) -> Self {
         let total = setup.insertion_rate + setup.deletion_rate;
         let data = Draw { parameters: [total, setup.mean_length], statistics: two(&sample.statistics[0]) };
-        let (mut simulator, inserting) =
-            (Simulator::new(&sample.tree), if total > 0.0 { setup.insertion_rate / total } else { 0.5 });
+        let mut simulator = Simulator::new(&sample.tree);
+        let inserting = if total > 0.0 { setup.insertion_rate / total } else { 0.5 };
         let draw = |index: u64| {
             let mut rng = stream(setup.seed.into(), Purpose::Training, index);
             let parameters @ [rate, mean_length] = PRIORS.map(|[low, high]| low * pow(high / low, rng.random()));

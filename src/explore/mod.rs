@@ -4,16 +4,20 @@ pub mod game;
 pub mod lesson;
 
 use crate::align::Aligner;
-use crate::alignment::{Alignment, Rows, ungapped};
+use crate::alignment::{Alignment, Rows};
+use crate::alignment_view::AlignmentView;
 use crate::alphabet::Alphabet;
+use crate::error::InputError;
+use crate::error::Runaway;
+use crate::formats::File;
 use crate::formats::table::Table;
-use crate::formats::{File, InputError};
 use crate::input::read_tree;
+use crate::model::Kind;
 use crate::model::shape_grid::PUBLISHED;
 use crate::model::{Family, LengthLaw, Parameters, Substitution};
+use crate::pipeline::Pipeline;
 use crate::random::{Purpose, stream};
-use crate::scene::Scene;
-use crate::simulate::{Kind, Residues, Runaway, Simulator};
+use crate::simulate::{Residues, Simulator};
 use crate::summary::statistics::{COUNT, NAMES, UNIQUE_GAPS};
 use crate::summary::{Statistics, statistics_of};
 use crate::tree::Tree;
@@ -125,7 +129,7 @@ pub enum SampleError {
 /// One simulation.
 pub struct Sample {
     /// The true alignment, then the aligner's.
-    pub scenes: [Rc<Scene>; 2],
+    pub views: [Rc<AlignmentView>; 2],
     statistics: [Statistics; 2],
     /// Insertions and deletions.
     events: [usize; 2],
@@ -134,7 +138,8 @@ pub struct Sample {
 
 impl Sample {
     pub fn new(setup: &Setup) -> Result<Self, SampleError> {
-        let (tree, mut rng) = (setup.tree()?, stream(setup.seed.into(), Purpose::Simulate, 0));
+        let tree = setup.tree()?;
+        let mut rng = stream(setup.seed.into(), Purpose::Simulate, 0);
         let mut simulator = Simulator::new(&tree);
         simulator.draw(&mut rng, |_| setup.parameters())?;
         let history = simulator.history();
@@ -143,20 +148,20 @@ impl Sample {
         }
         let events = [Kind::Insertion, Kind::Deletion]
             .map(|kind| history.events.iter().filter(|event| event.kind == kind).count());
-        let truth =
-            simulator.alignment(&Residues::new(&Substitution::typical(setup.alphabet), &tree), false, &mut rng).clone();
-        let realigned = Aligner::default().align(setup.alphabet, &ungapped(&truth)).clone();
-        let scene = |rows: Rows| {
+        let truth = simulator.true_alignment(&Residues::new(&Substitution::typical(setup.alphabet), &tree), &mut rng);
+        let pipeline = Pipeline { tree: &tree, alphabet: setup.alphabet, realign: true };
+        let realigned = pipeline.align(truth.clone(), &mut Aligner::default());
+        let view = |rows: Rows| {
             let alignment = Alignment { alphabet: setup.alphabet, names: tree.names().to_vec(), rows };
-            Rc::new(Scene::new(alignment, Some(tree.clone())).expect("so few short sequences can be shown"))
+            Rc::new(AlignmentView::new(alignment, Some(tree.clone())).expect("so few short sequences can be shown"))
         };
         let statistics = [&truth, &realigned].map(|rows| statistics_of(rows));
-        Ok(Self { scenes: [truth, realigned].map(scene), statistics, events, tree })
+        Ok(Self { views: [truth, realigned].map(view), statistics, events, tree })
     }
 
     pub fn sentence(&self) -> String {
-        let ([gained, lost], [truly, seen]) =
-            (self.events.map(count), self.statistics.map(|values| count(values[UNIQUE_GAPS])));
+        let [gained, lost] = self.events.map(count);
+        let [truly, seen] = self.statistics.map(|values| count(values[UNIQUE_GAPS]));
         format!(
             "Along a tree of length {}, {gained} insertions and {lost} deletions left {truly} unique gaps. The aligner shows {seen}.",
             significant(self.tree.length(), 2)
@@ -172,12 +177,13 @@ impl Sample {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::alignment::ungapped;
 
     #[test]
     fn an_address_gives_its_setup_back_and_cannot_leave_the_sliders() {
         let setup = Setup { family: Family::Poisson, tree: "(a&b:0.1,'c d':0.2,e:0.3);".into(), ..Setup::default() };
         assert_eq!(Setup::from_query(&setup.to_query()).as_ref(), Ok(&setup));
-        assert_eq!(Sample::new(&setup).unwrap().scenes[1].alignment.names.len(), 3);
+        assert_eq!(Sample::new(&setup).unwrap().views[1].alignment.names.len(), 3);
         let wild = Setup::from_query("insertion_rate=1e9&mean_length=NaN").unwrap();
         assert_eq!((wild.insertion_rate, wild.mean_length), (RATES[1], MEAN_LENGTHS[0]));
     }
@@ -197,7 +203,7 @@ mod tests {
             };
             match Sample::new(&setup) {
                 Ok(sample) => {
-                    assert_eq!(ungapped(&sample.scenes[0].alignment.rows), ungapped(&sample.scenes[1].alignment.rows))
+                    assert_eq!(ungapped(&sample.views[0].alignment.rows), ungapped(&sample.views[1].alignment.rows))
                 }
                 Err(error) => assert!(error.to_string().contains("Lower the"), "{error}"),
             }

@@ -1,10 +1,10 @@
 //! A paragraph for a paper's methods, with its citations and the command that repeats the run.
 
 use crate::alphabet::Alphabet;
-use crate::infer::{AlignerChoice, Method, Settings};
 use crate::input::Overview;
 use crate::model::{Family, Quantity};
 use crate::report::Report;
+use crate::report::{AlignerChoice, Method, Settings};
 use crate::wording::{count, list, probability, significant};
 
 /// How the text cites each source, and its entry.
@@ -131,7 +131,7 @@ fn outcome(report: &Report) -> String {
         true => ", but not a second hump in the indel lengths",
         false => ", the indel lengths showed no significant second hump",
     });
-    let is_crowded = report.adequacy.crowding.is_some_and(|crowding| crowding.warning().is_some());
+    let is_crowded = report.adequacy.crowding.is_some_and(|crowding| crowding.is_significant());
     let crowding = if is_crowded { " Indels were less evenly spread along the alignment than it assumes." } else { "" };
     format!(
         "The probabilities were {}; on held-out simulations the method chose the true law in {}. In a posterior \

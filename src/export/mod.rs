@@ -8,8 +8,10 @@ pub mod simulators;
 pub use html::html;
 pub use methods::{command_line, methods};
 
-use crate::plot::{self, report_figures};
+use crate::formats::table::Table;
+use crate::plot::{self, STUDY_FIGURES, report_figures};
 use crate::report::Report;
+use crate::study::Summary;
 
 /// Every text that a report gives, with its path. The report itself is first.
 pub fn files(report: &Report) -> Vec<(String, String)> {
@@ -26,4 +28,9 @@ pub fn files(report: &Report) -> Vec<(String, String)> {
         .map(|(name, text)| (format!("simulators/{name}"), text));
     let figures = plot::files(report_figures(report), report);
     texts.map(|(name, text)| (name.to_owned(), text)).into_iter().chain(figures).chain(simulators).collect()
+}
+
+/// The table of data sets and the figures, with their file names.
+pub fn summary_files(table: &Table, summary: &Summary) -> Vec<(String, String)> {
+    [vec![("study.tsv".to_owned(), table.tsv())], plot::files(&STUDY_FIGURES, summary)].concat()
 }

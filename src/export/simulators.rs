@@ -5,7 +5,8 @@
 
 use super::fitted;
 use crate::alphabet::Alphabet;
-use crate::formats::{Problem, newick};
+use crate::error::Problem;
+use crate::formats::newick;
 use crate::model::substitution::RATE_CLASSES;
 use crate::model::{Family, LengthLaw, MAX_LENGTH, Parameters, Substitution};
 use crate::report::Report;
@@ -18,7 +19,7 @@ type Files = Vec<(String, String)>;
 /// `alisim.sh` and `control.txt`, and the files that they read.
 pub fn files(report: &Report) -> Result<Files, Problem> {
     report.substitution.check()?;
-    Ok(for_model(&fitted::tree(report)?, fitted::median(report)?, &report.substitution))
+    Ok(for_model(&fitted::tree(report)?, report.median_parameters()?, &report.substitution))
 }
 
 pub fn for_model(tree: &Tree, mut parameters: Parameters, substitution: &Substitution) -> Files {
@@ -102,7 +103,8 @@ fn indelible(tree: &str, parameters: &Parameters, substitution: &Substitution) -
     let exchanges = substitution.kappa.map_or("WAG".to_owned(), |kappa| format!("HKY {}", numbers([kappa], "")));
     let [gamma, inserting, deleting] =
         [substitution.gamma_shape, parameters.insertion_rate, parameters.deletion_rate].map(|x| numbers([x], ""));
-    let (frequencies, root_length) = (numbers(frequencies, " "), parameters.root_length);
+    let frequencies = numbers(frequencies, " ");
+    let root_length = parameters.root_length;
     let control = format!(
         "\
 [TYPE] {kind} 1

@@ -1,9 +1,10 @@
 //! Clustal and Stockholm: blocks of lines that each hold a name and a piece of its row.
 
 use super::dots::resolve_evident_matches;
+use super::lines;
 use super::records::{Records, into_alignment};
-use super::{Fault, Problem, lines};
 use crate::alignment::Alignment;
+use crate::error::{AlignmentProblem, AtLine, Fault, FileProblem};
 use std::collections::HashMap;
 
 /// Rows that are put together from pieces.
@@ -22,7 +23,9 @@ impl Blocks {
 
     pub fn add(&mut self, name: &str, piece: &str, line: usize) -> Result<(), Fault> {
         match self.seen.get_mut(name) {
-            Some((_, block)) if *block == self.block => return Err(Problem::DuplicateTaxon(name.into()).at(line)),
+            Some((_, block)) if *block == self.block => {
+                return Err(AlignmentProblem::DuplicateTaxon(name.into()).at(line));
+            }
             Some((index, block)) => {
                 *block = self.block;
                 self.records.0[*index].extend(piece);
@@ -56,7 +59,7 @@ pub fn read_clustal(text: &str) -> Result<Alignment, Fault> {
         // A line that starts with a space marks the conserved columns.
         match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
             ("", _) => blocks.end_block(),
-            ("CLUSTAL", _) => return Err(Problem::SeveralAlignments.at(number)),
+            ("CLUSTAL", _) => return Err(AlignmentProblem::SeveralAlignments.at(number)),
             (name, rest) => blocks.add(name, rest.trim_end().trim_end_matches(|c: char| c.is_ascii_digit()), number)?,
         }
     }
@@ -65,9 +68,10 @@ pub fn read_clustal(text: &str) -> Result<Alignment, Fault> {
 }
 
 pub fn read_stockholm(text: &str) -> Result<Alignment, Fault> {
-    let (mut blocks, mut lines) = (Blocks::default(), lines(text));
+    let mut blocks = Blocks::default();
+    let mut lines = lines(text);
     loop {
-        let (number, line) = lines.next().ok_or(Problem::CutShort("the closing line, //"))?;
+        let (number, line) = lines.next().ok_or(FileProblem::CutShort("the closing line, //"))?;
         match line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), "")) {
             ("//", _) => break,
             ("", _) => blocks.end_block(),
@@ -76,7 +80,7 @@ pub fn read_stockholm(text: &str) -> Result<Alignment, Fault> {
         }
     }
     match lines.find(|(_, line)| is_stockholm(line)) {
-        Some((number, _)) => Err(Problem::SeveralAlignments.at(number)),
+        Some((number, _)) => Err(AlignmentProblem::SeveralAlignments.at(number)),
         None => into_alignment(blocks.records.0, None),
     }
 }

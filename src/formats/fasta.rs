@@ -1,10 +1,11 @@
 //! Aligned FASTA, and its relative PIR.
 
 use super::dots::resolve_evident_matches;
+use super::lines;
 use super::records::{Record, Records, into_alignment};
-use super::{Fault, Problem, lines};
 use crate::alignment::Alignment;
 use crate::alphabet::Alphabet;
+use crate::error::{AlignmentProblem, AtLine, Fault};
 
 fn is_blank(line: &str) -> bool {
     line.is_empty() || line.starts_with([';', '#'])
@@ -22,7 +23,9 @@ const PIR_KINDS: [&str; 9] = ["P1;", "F1;", "DL;", "DC;", "RL;", "RC;", "N1;", "
 
 /// A record's name is its whole header line.
 pub(super) fn records(text: &str) -> Result<Vec<Record>, Fault> {
-    let (mut records, mut lines, may_be_pir) = (Records::default(), lines(text), text.trim_end().ends_with('*'));
+    let mut records = Records::default();
+    let mut lines = lines(text);
+    let may_be_pir = text.trim_end().ends_with('*');
     while let Some((number, line)) = lines.next() {
         // Files that were joined keep their byte order marks.
         let line = line.trim_start_matches('\u{feff}').trim();
@@ -36,7 +39,7 @@ pub(super) fn records(text: &str) -> Result<Vec<Record>, Fault> {
                 }
             }
             (None, Some(record)) => record.extend(line),
-            (None, None) => return Err(Problem::NotAnAlignment.at(number)),
+            (None, None) => return Err(AlignmentProblem::NotAnAlignment.at(number)),
         }
     }
     resolve_evident_matches(&mut records.0);

@@ -1,8 +1,8 @@
 //! Text in and out.
 
+pub mod archive;
 mod blocks;
 mod dots;
-mod error;
 pub mod fasta;
 pub mod newick;
 mod nexus;
@@ -12,10 +12,10 @@ mod scanner;
 mod sequences;
 pub mod table;
 
-pub use error::{Fault, InputError, Problem};
 pub use sequences::read_sequences;
 
 use crate::alignment::Alignment;
+use crate::error::{AlignmentProblem, Fault, FileProblem, InputError, SavedProblem, TreeProblem};
 use crate::limits::FILE_BYTES;
 use crate::tree::Draft;
 use encoding_rs::UTF_8;
@@ -70,7 +70,7 @@ impl File {
         let text = if self.bytes.starts_with(&[0x1f, 0x8b]) {
             // Measured before it is kept, so that a small file which unpacks to a huge one takes no memory.
             let unpack = || MultiGzDecoder::new(&self.bytes[..]).take(FILE_BYTES.most + 1);
-            let damaged = |error: std::io::Error| Problem::DamagedArchive(error.to_string());
+            let damaged = |error: std::io::Error| FileProblem::DamagedArchive(error.to_string());
             let size = std::io::copy(&mut unpack(), &mut std::io::sink()).map_err(damaged)?;
             FILE_BYTES.check(size)?;
             let mut bytes = Vec::with_capacity(size as usize);
@@ -80,9 +80,9 @@ impl File {
             UTF_8.decode(&self.bytes).0
         };
         if text.contains('\0') || text.starts_with("{\\rtf") || text.starts_with("%PDF") {
-            Err(Problem::NotText.into())
+            Err(FileProblem::NotText.into())
         } else if text.trim().is_empty() {
-            Err(Problem::Empty.into())
+            Err(FileProblem::Empty.into())
         } else {
             Ok(text)
         }
@@ -113,7 +113,7 @@ pub fn read_alignment(text: &str) -> Result<Alignment, Fault> {
         _ if blocks::is_stockholm(text) => blocks::read_stockholm(text),
         _ if blocks::is_clustal(text) => blocks::read_clustal(text),
         _ if phylip::recognises(text) => phylip::read(text),
-        _ if newick::recognises(text) => Err(Problem::TreeForAlignment.into()),
+        _ if newick::recognises(text) => Err(AlignmentProblem::TreeForAlignment.into()),
         _ => fasta::read(text),
     }
 }
@@ -127,7 +127,7 @@ pub fn json(value: &impl Serialize) -> String {
 pub fn read_versioned<T: DeserializeOwned>(
     text: &str,
     newest: u32,
-    unreadable: fn(String) -> Problem,
+    unreadable: fn(String) -> SavedProblem,
 ) -> Result<T, Fault> {
     #[derive(Deserialize)]
     struct Head {
@@ -135,7 +135,7 @@ pub fn read_versioned<T: DeserializeOwned>(
     }
     let fault = |error: serde_json::Error| Fault::from(unreadable(error.to_string()));
     match serde_json::from_str::<Head>(text).map_err(fault)?.format {
-        newer if newer > u64::from(newest) => Err(Problem::NewerFormat(newer).into()),
+        newer if newer > u64::from(newest) => Err(SavedProblem::NewerFormat(newer).into()),
         _ => serde_json::from_str(text).map_err(fault),
     }
 }
@@ -145,9 +145,9 @@ pub fn read_tree(text: &str) -> Result<Draft, Fault> {
     match text {
         _ if nexus::recognises(text) => nexus::read_tree(text),
         _ if blocks::is_stockholm(text) => {
-            newick::read(&blocks::stockholm_tree(text).ok_or(Problem::AlignmentForTree)?)
+            newick::read(&blocks::stockholm_tree(text).ok_or(TreeProblem::AlignmentForTree)?)
         }
-        _ if content_of(text) == Content::Alignment => Err(Problem::AlignmentForTree.into()),
+        _ if content_of(text) == Content::Alignment => Err(TreeProblem::AlignmentForTree.into()),
         _ => newick::read(text),
     }
 }

@@ -1,7 +1,7 @@
 //! Newick trees with branch lengths. Labels of inner nodes and bracketed comments are skipped.
 
 use super::scanner::Scanner;
-use super::{Fault, Problem};
+use crate::error::{AlignmentProblem, Fault, TreeProblem};
 use crate::limits;
 use crate::tree::{Draft, DraftNode, Tree};
 use std::collections::HashSet;
@@ -23,7 +23,8 @@ fn past_counts(text: &str) -> Scanner<'_> {
 }
 
 pub fn read(text: &str) -> Result<Draft, Fault> {
-    let (mut scanner, mut found) = (past_counts(text), None);
+    let mut scanner = past_counts(text);
+    let mut found = None;
     loop {
         let draft = parse(&mut scanner)?;
         keep_one(&mut found, draft, &scanner)?;
@@ -39,7 +40,7 @@ pub fn read(text: &str) -> Result<Draft, Fault> {
 /// MrBayes writes its consensus twice, with and without support values, so a tree may be repeated.
 pub(super) fn keep_one(found: &mut Option<Draft>, draft: Draft, scanner: &Scanner) -> Result<(), Fault> {
     if found.as_ref().is_some_and(|first| first.nodes != draft.nodes) {
-        return Err(scanner.fault(Problem::SeveralTrees));
+        return Err(scanner.fault(TreeProblem::SeveralTrees.into()));
     }
     found.get_or_insert(draft);
     Ok(())
@@ -49,24 +50,31 @@ pub(super) fn keep_one(found: &mut Option<Draft>, draft: Draft, scanner: &Scanne
 pub(super) fn parse(scanner: &mut Scanner) -> Result<Draft, Fault> {
     let start = scanner.rest();
     if scanner.peek()? != Some('(') {
-        return Err(scanner.fault(Problem::NotATree));
+        return Err(scanner.fault(TreeProblem::NotATree.into()));
     }
     let comments = &start[..start.len() - scanner.rest().len()];
     let unrooted = comments.contains("[&U]") || comments.contains("[&u]");
     let mut nodes = vec![DraftNode::default()];
-    let (mut current, mut depth, mut names) = (0, 0, HashSet::new());
+    let mut current = 0;
+    let mut depth = 0;
+    let mut names = HashSet::new();
     loop {
         while scanner.take('(')? {
             nodes.push(DraftNode { parent: current, ..DraftNode::default() });
-            (current, depth) = (nodes.len() - 1, depth + 1);
+            current = nodes.len() - 1;
+            depth = depth + 1;
             limits::TREE_DEPTH.check(depth as u64).and(limits::TREE_NODES.check(nodes.len() as u64))?;
         }
         let name = label(scanner)?;
         if name.is_empty() {
             let cut_short = scanner.peek()?.is_none();
-            return Err(scanner.fault(if cut_short { Problem::UnclosedBracket(depth) } else { Problem::UnnamedTip }));
+            return Err(scanner.fault(if cut_short {
+                TreeProblem::UnclosedBracket(depth).into()
+            } else {
+                TreeProblem::UnnamedTip.into()
+            }));
         } else if !names.insert(name.clone()) {
-            return Err(scanner.fault(Problem::DuplicateTaxon(name)));
+            return Err(scanner.fault(AlignmentProblem::DuplicateTaxon(name).into()));
         }
         limits::TAXA.check(names.len() as u64).and(limits::NAME_BYTES.check(name.len() as u64))?;
         nodes[current].name = Some(name);
@@ -75,12 +83,12 @@ pub(super) fn parse(scanner: &mut Scanner) -> Result<Draft, Fault> {
             let next = match scanner.clone().peek()? {
                 None | Some(';' | '(') if current == 0 => return Ok(Draft { nodes, unrooted }),
                 Some(next @ (',' | ')')) if current > 0 => next,
-                None | Some(';') => return Err(scanner.fault(Problem::UnclosedBracket(depth))),
+                None | Some(';') => return Err(scanner.fault(TreeProblem::UnclosedBracket(depth).into())),
                 Some(_) => return Err(unexpected(scanner)),
             };
             let node = &mut nodes[current];
             let place = || node.name.as_ref().map_or("an inner node".into(), |name| format!("taxon {name}"));
-            node.branch_length = length.ok_or_else(|| scanner.fault(Problem::MissingLength(place())))?;
+            node.branch_length = length.ok_or_else(|| scanner.fault(TreeProblem::MissingLength(place()).into()))?;
             scanner.take(next)?;
             current = node.parent;
             if next == ',' {
@@ -112,25 +120,26 @@ fn length(scanner: &mut Scanner) -> Result<Option<f64>, Fault> {
         && digits(fraction.trim_end())
         && !end.starts_with(':')
     {
-        return Err(scanner.fault(Problem::DecimalComma(format!("{word},{}", fraction.trim_end()))));
+        return Err(scanner.fault(TreeProblem::DecimalComma(format!("{word},{}", fraction.trim_end())).into()));
     }
     match word.parse::<f64>() {
-        Ok(length) if length < -ROUNDING => Err(scanner.fault(Problem::NegativeLength(length))),
+        Ok(length) if length < -ROUNDING => Err(scanner.fault(TreeProblem::NegativeLength(length).into())),
         Ok(length) if !length.is_nan() => {
             limits::BRANCH_LENGTH.check(length.ceil() as u64).map_err(|problem| scanner.fault(problem))?;
             Ok(Some(if length > 0.0 { length } else { 0.0 }))
         }
-        _ => Err(scanner.fault(Problem::BadLength(word.chars().take(40).collect()))),
+        _ => Err(scanner.fault(TreeProblem::BadLength(word.chars().take(40).collect()).into())),
     }
 }
 
 fn unexpected(scanner: &mut Scanner) -> Fault {
     let _ = scanner.peek();
-    scanner.fault(Problem::UnexpectedInTree(scanner.rest().trim_end().chars().take(20).collect()))
+    scanner.fault(TreeProblem::UnexpectedInTree(scanner.rest().trim_end().chars().take(20).collect()).into())
 }
 
 pub fn write(tree: &Tree) -> String {
-    let (nodes, mut text) = (tree.nodes(), String::new());
+    let nodes = tree.nodes();
+    let mut text = String::new();
     for (mut v, node) in nodes.iter().enumerate() {
         if !node.is_tip() {
             text.push('(');

@@ -2,11 +2,12 @@
 
 use super::blocks::Blocks;
 use super::dots::{resolve_evident_matches, resolve_matches};
+use super::newick;
 use super::records::{Records, into_alignment};
 use super::scanner::Scanner;
-use super::{Fault, Problem, newick};
 use crate::alignment::Alignment;
 use crate::alphabet::Alphabet;
+use crate::error::{AlignmentProblem, AtLine, Fault, FileProblem, Problem, TreeProblem};
 use crate::limits;
 use crate::tree::Draft;
 use std::collections::{HashMap, HashSet};
@@ -77,7 +78,8 @@ impl<'a> Commands<'a> {
 
 /// Whether the file has a matrix, and whether it has a tree.
 pub fn holds(text: &str) -> [bool; 2] {
-    let (mut commands, mut found) = (Commands::new(text), [false; 2]);
+    let mut commands = Commands::new(text);
+    let mut found = [false; 2];
     while let Ok(Some(command)) = commands.next() {
         match (&*commands.block, &*command) {
             ("DATA" | "CHARACTERS", "MATRIX") => found[0] = true,
@@ -89,8 +91,10 @@ pub fn holds(text: &str) -> [bool; 2] {
 }
 
 pub fn read_tree(text: &str) -> Result<Draft, Fault> {
-    let (mut commands, mut found) = (Commands::new(text), None);
-    let (mut taxa, mut translation) = (Vec::new(), HashMap::new());
+    let mut commands = Commands::new(text);
+    let mut found = None;
+    let mut taxa = Vec::new();
+    let mut translation = HashMap::new();
     while let Some(command) = commands.next()? {
         match (&*commands.block, &*command) {
             ("TAXA", "TAXLABELS") => taxa = commands.words()?,
@@ -107,7 +111,7 @@ pub fn read_tree(text: &str) -> Result<Draft, Fault> {
             _ => {}
         }
     }
-    let mut draft = found.ok_or(Problem::AlignmentForTree)?;
+    let mut draft = found.ok_or(TreeProblem::AlignmentForTree)?;
     // A tip is a key of the translation, a taxon's name, or its number in the list of taxa.
     let (listed, mut seen): (HashSet<&String>, _) = (taxa.iter().collect(), HashSet::new());
     for name in draft.nodes.iter_mut().filter_map(|node| node.name.as_mut()) {
@@ -116,14 +120,15 @@ pub fn read_tree(text: &str) -> Result<Draft, Fault> {
             name.clone_from(full);
         }
         if !seen.insert(name.clone()) {
-            return Err(Problem::DuplicateTaxon(name.clone()).into());
+            return Err(AlignmentProblem::DuplicateTaxon(name.clone()).into());
         }
     }
     Ok(draft)
 }
 
 pub fn read_alignment(text: &str) -> Result<Alignment, Fault> {
-    let (mut commands, mut found) = (Commands::new(text), None);
+    let mut commands = Commands::new(text);
+    let mut found = None;
     let (mut settings, mut taxa, mut skipped) = (HashMap::<String, String>::new(), Vec::new(), None);
     while let Some(command) = commands.next()? {
         match (&*commands.block, &*command) {
@@ -133,13 +138,19 @@ pub fn read_alignment(text: &str) -> Result<Alignment, Fault> {
             // Morphological characters may stand beside the sequences.
             ("DATA" | "CHARACTERS", "MATRIX") if alphabet(&settings).is_err() => skipped = alphabet(&settings).err(),
             ("DATA" | "CHARACTERS", "MATRIX") if found.is_some() => {
-                return Err(commands.scanner.fault(Problem::SeveralAlignments));
+                return Err(commands.scanner.fault(AlignmentProblem::SeveralAlignments.into()));
             }
             ("DATA" | "CHARACTERS", "MATRIX") => found = Some(matrix(&mut commands.scanner, &settings, &taxa)?),
             _ => {}
         }
     }
-    let absent = || if holds(text)[1] { Problem::TreeForAlignment } else { Problem::CutShort("a MATRIX") };
+    let absent = || {
+        if holds(text)[1] {
+            Problem::from(AlignmentProblem::TreeForAlignment)
+        } else {
+            FileProblem::CutShort("a MATRIX").into()
+        }
+    };
     found.ok_or_else(|| skipped.unwrap_or_else(absent).into())
 }
 
@@ -158,9 +169,13 @@ fn alphabet(settings: &HashMap<String, String>) -> Result<Option<Alphabet>, Prob
                     .any(|part| kinds.iter().any(|kind| part.contains(kind)))
             };
             let uniform = !has(&["STANDARD:", "RESTRICTION:"]) && has(&["DNA:", "RNA:"]) != has(&["PROTEIN:"]);
-            if uniform { Ok(None) } else { Err(Problem::UnsupportedNexus("a mix of data types".into())) }
+            if uniform {
+                Ok(None)
+            } else {
+                Err(AlignmentProblem::UnsupportedNexus("a mix of data types".into()).into())
+            }
         }
-        Some(other) => Err(Problem::UnsupportedNexus(format!("DATATYPE={other}"))),
+        Some(other) => Err(AlignmentProblem::UnsupportedNexus(format!("DATATYPE={other}")).into()),
     }
 }
 
@@ -169,15 +184,19 @@ fn matrix(scanner: &mut Scanner, settings: &HashMap<String, String>, taxa: &[Str
     let is_on = |key: &str| setting(key).is_some_and(|value| value != "NO");
     let number = |key: &str| setting(key).and_then(|value| value.parse::<usize>().ok());
     if is_on("TRANSPOSE") {
-        return Err(scanner.fault(Problem::UnsupportedNexus("TRANSPOSE".into())));
+        return Err(scanner.fault(AlignmentProblem::UnsupportedNexus("TRANSPOSE".into()).into()));
     }
-    let columns =
-        number("NCHAR").ok_or_else(|| scanner.fault(Problem::UnsupportedNexus("a matrix without NCHAR".into())))?;
+    let columns = number("NCHAR")
+        .ok_or_else(|| scanner.fault(AlignmentProblem::UnsupportedNexus("a matrix without NCHAR".into()).into()))?;
     limits::COLUMNS.check(columns as u64)?;
-    let (interleaved, labelled) = (is_on("INTERLEAVE"), !is_on("NOLABELS") && setting("LABELS") != Some("NO"));
+    let interleaved = is_on("INTERLEAVE");
+    let labelled = !is_on("NOLABELS") && setting("LABELS") != Some("NO");
 
-    let (mut blocks, mut unlabelled) = (Blocks::default(), taxa.iter().cycle());
-    while scanner.peek()?.ok_or_else(|| scanner.fault(Problem::CutShort("the ; that ends the MATRIX")))? != ';' {
+    let mut blocks = Blocks::default();
+    let mut unlabelled = taxa.iter().cycle();
+    while scanner.peek()?.ok_or_else(|| scanner.fault(FileProblem::CutShort("the ; that ends the MATRIX").into()))?
+        != ';'
+    {
         let line = scanner.line;
         let name = match labelled {
             true => scanner.word(|c| c.is_whitespace() || c == ';')?,
@@ -189,19 +208,20 @@ fn matrix(scanner: &mut Scanner, settings: &HashMap<String, String>, taxa: &[Str
         let piece = states(scanner, interleaved, columns)?;
         // A row that is shorter than NCHAR runs on into the next, name and all.
         if let Some(other) = blocks.records.0.last().filter(|last| !interleaved && last.letters.len() > columns) {
-            return Err(Problem::RowRunsOn(other.name.clone(), columns).at(other.line));
+            return Err(AlignmentProblem::RowRunsOn(other.name.clone(), columns).at(other.line));
         }
         blocks.add(&name, &piece, line)?;
     }
     let Records(mut records) = blocks.records;
     if let Some(declared) = number("NTAX").filter(|&declared| declared != records.len()) {
         records.iter().try_for_each(|record| record.expect_columns(columns))?;
-        return Err(scanner.fault(Problem::WrongCount { found: records.len(), declared }));
+        return Err(scanner.fault(AlignmentProblem::WrongCount { found: records.len(), declared }.into()));
     }
     let symbol = |key: &str| setting(key).and_then(|value| value.bytes().next());
-    let (gap, missing) = (symbol("GAP"), symbol("MISSING"));
+    let gap = symbol("GAP");
+    let missing = symbol("MISSING");
     if missing == Some(b'-') && gap.is_none_or(|gap| gap == b'-') {
-        return Err(Problem::GapsAsMissing.into());
+        return Err(AlignmentProblem::GapsAsMissing.into());
     }
     for record in &mut records {
         record.expect_columns(columns)?;
@@ -233,7 +253,7 @@ fn states(scanner: &mut Scanner, interleaved: bool, columns: usize) -> Result<St
                 let length = scanner
                     .rest()
                     .find(['}', ')'])
-                    .ok_or_else(|| scanner.fault(Problem::Unclosed("a set of states")))?;
+                    .ok_or_else(|| scanner.fault(FileProblem::Unclosed("a set of states").into()))?;
                 scanner.advance(length + 1);
                 states.push('?');
             }

@@ -4,9 +4,10 @@
 //! which is right.
 
 use super::dots::{has_dots, resolve_evident_matches};
+use super::lines;
 use super::records::{Record, Records, into_alignment};
-use super::{Fault, Problem, lines};
 use crate::alignment::Alignment;
+use crate::error::{AlignmentProblem, AtLine, Fault, FileProblem};
 use crate::limits;
 
 /// The numbers of taxa and columns, then any option letters.
@@ -38,14 +39,15 @@ const NAMINGS: [Naming; 3] = [
 
 pub fn read(text: &str) -> Result<Alignment, Fault> {
     let mut body = lines(text).filter(|(_, line)| !line.trim().is_empty()).peekable();
-    let ([taxa, columns], options) = body.next().and_then(|(_, line)| header(line)).ok_or(Problem::NotAnAlignment)?;
+    let ([taxa, columns], options) =
+        body.next().and_then(|(_, line)| header(line)).ok_or(AlignmentProblem::NotAnAlignment)?;
     limits::TAXA.check(taxa as u64).and(limits::COLUMNS.check(columns as u64))?;
     // PAML's option G is followed by a line that lists the genes' lengths.
     body.next_if(|(_, line)| {
         options.contains('G') && line.trim_start().strip_prefix('G').is_some_and(|rest| header(rest).is_some())
     });
 
-    let mut best_failure = (0, Fault::from(Problem::CutShort("the header's sequences")));
+    let mut best_failure = (0, Fault::from(FileProblem::CutShort("the header's sequences")));
     let mut attempt = |naming: Naming, interleaved: bool, notes_allowed: bool| {
         let mut layout = Layout { records: Records::default(), naming, taxa, columns, notes_allowed };
         let laid_out = if interleaved { layout.interleaved(body.clone()) } else { layout.sequential(body.clone()) };
@@ -61,7 +63,7 @@ pub fn read(text: &str) -> Result<Alignment, Fault> {
         match (sequential, attempt(naming, true, notes_allowed)) {
             (Some(_), Some(interleaved)) if options.contains('I') => return Ok(interleaved),
             (Some(one), Some(other)) if one != other && !options.contains('S') => {
-                return Err(Problem::AmbiguousPhylip.into());
+                return Err(AlignmentProblem::AmbiguousPhylip.into());
             }
             (Some(alignment), _) | (None, Some(alignment)) => return Ok(alignment),
             (None, None) => {}
@@ -76,7 +78,7 @@ fn settle_dots(records: &mut [Record]) -> Result<(), Fault> {
     let has_dashes = records.iter().any(|record| record.letters.contains(&b'-'));
     match records.iter().find(|record| has_dots(record)) {
         Some(record) if has_dashes && !has_dots(&records[0]) => {
-            Err(Problem::AmbiguousDots(record.name.clone()).at(record.line))
+            Err(AlignmentProblem::AmbiguousDots(record.name.clone()).at(record.line))
         }
         _ => Ok(()),
     }
@@ -102,7 +104,8 @@ fn is_ruler(line: &str) -> bool {
 
 impl Layout {
     fn start(&mut self, line: Option<(usize, &str)>) -> Result<&mut Record, Fault> {
-        let (number, line) = line.ok_or(Problem::WrongCount { found: self.records.0.len(), declared: self.taxa })?;
+        let (number, line) =
+            line.ok_or(AlignmentProblem::WrongCount { found: self.records.0.len(), declared: self.taxa })?;
         let (name, rest) = (self.naming)(line);
         let record = self.records.start(name.trim(), number)?;
         extend(record, rest);
@@ -152,13 +155,13 @@ impl Layout {
     fn end<'a>(&mut self, mut body: impl Iterator<Item = (usize, &'a str)> + Clone) -> Result<(), Fault> {
         let Some((number, line)) = body.clone().next() else { return Ok(()) };
         if header(line).is_some_and(|([taxa, _], _)| taxa == self.taxa) {
-            return Err(Problem::SeveralAlignments.at(number));
+            return Err(AlignmentProblem::SeveralAlignments.at(number));
         }
         let another = self.sequence(&mut body).is_ok();
         self.records.0.truncate(self.taxa);
         match (another, self.notes_allowed) {
             (false, true) => Ok(()),
-            _ => Err(Problem::MoreThanDeclared(self.taxa).at(number)),
+            _ => Err(AlignmentProblem::MoreThanDeclared(self.taxa).at(number)),
         }
     }
 }

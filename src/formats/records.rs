@@ -1,8 +1,8 @@
 //! From named rows of letters, as any format gives them, to a checked alignment.
 
-use super::{Fault, Problem};
 use crate::alignment::Alignment;
 use crate::alphabet::{Alphabet, GAP};
+use crate::error::{AlignmentProblem, AtLine, DatasetProblem, Fault};
 use crate::limits;
 use std::collections::HashSet;
 
@@ -20,7 +20,7 @@ pub struct Records(pub Vec<Record>);
 impl Records {
     pub fn start(&mut self, name: &str, line: usize) -> Result<&mut Record, Fault> {
         if name.is_empty() {
-            return Err(Problem::UnnamedSequence.at(line));
+            return Err(AlignmentProblem::UnnamedSequence.at(line));
         }
         limits::TAXA.check(self.0.len() as u64 + 1)?;
         limits::NAME_BYTES.check(name.len() as u64).map_err(|problem| problem.at(line))?;
@@ -34,8 +34,9 @@ impl Record {
         if self.letters.len() == expected {
             return Ok(());
         }
-        let (taxon, other) = (self.name.clone(), "the header".to_owned());
-        Err(Problem::RaggedRows { taxon, found: self.letters.len(), other, expected }.at(self.line))
+        let taxon = self.name.clone();
+        let other = "the header".to_owned();
+        Err(AlignmentProblem::RaggedRows { taxon, found: self.letters.len(), other, expected }.at(self.line))
     }
 
     pub fn extend(&mut self, text: &str) {
@@ -55,8 +56,10 @@ impl Record {
         self.blank_stop();
         let letters = String::from_utf8_lossy(&self.letters).replace(['?', '*'], "X");
         match letters.chars().find(|&letter| !letter.is_ascii_alphabetic() && !"-.~".contains(letter)) {
-            Some(letter) => Err(Problem::NotAResidue(self.name, letter).at(self.line)),
-            None if !letters.contains(char::is_alphabetic) => Err(Problem::NoResidues(self.name).at(self.line)),
+            Some(letter) => Err(AlignmentProblem::NotAResidue(self.name, letter).at(self.line)),
+            None if !letters.contains(char::is_alphabetic) => {
+                Err(AlignmentProblem::NoResidues(self.name).at(self.line))
+            }
             None => Ok((self.name, letters)),
         }
     }
@@ -65,8 +68,13 @@ impl Record {
         let code = |(column, &letter): (usize, &u8)| {
             table[letter as usize].ok_or_else(|| {
                 let letter = String::from_utf8_lossy(&self.letters[column..]).chars().next().unwrap_or('?');
-                Problem::BadLetter { taxon: self.name.clone(), letter, column: column + 1, alphabet: alphabet.label() }
-                    .at(self.line)
+                AlignmentProblem::BadLetter {
+                    taxon: self.name.clone(),
+                    letter,
+                    column: column + 1,
+                    alphabet: alphabet.label(),
+                }
+                .at(self.line)
             })
         };
         let codes = self.letters.iter().enumerate().map(code).collect();
@@ -89,7 +97,7 @@ pub fn into_alignment(mut records: Vec<Record>, alphabet: Option<Alphabet>) -> R
     limits::COLUMNS.check(records.iter().map(|record| record.letters.len()).max().unwrap_or(0) as u64)?;
     let mut seen = HashSet::new();
     if let Some(record) = records.iter().find(|record| !seen.insert(&record.name)) {
-        return Err(Problem::DuplicateTaxon(record.name.clone()).at(record.line));
+        return Err(AlignmentProblem::DuplicateTaxon(record.name.clone()).at(record.line));
     }
     let has_gaps = records.iter().any(|record| record.letters.iter().any(|letter| b"-.~".contains(letter)));
     let is_a2m = lacks_insert_gaps(&records);
@@ -99,12 +107,12 @@ pub fn into_alignment(mut records: Vec<Record>, alphabet: Option<Alphabet>) -> R
     let mut rows =
         records.iter_mut().map(|record| record.take_codes(alphabet, &table)).collect::<Result<Vec<_>, _>>()?;
     if let Some((record, _)) = records.iter().zip(&rows).find(|(_, row)| row.iter().all(|&code| code == GAP)) {
-        return Err(Problem::NoResidues(record.name.clone()).at(record.line));
+        return Err(AlignmentProblem::NoResidues(record.name.clone()).at(record.line));
     }
     // The odd row out is the one to name, even if it comes first.
     let mut by_length: Vec<usize> = (0..rows.len()).collect();
     by_length.sort_by_key(|&r| rows[r].len());
-    let usual = *by_length.get(rows.len() / 2).ok_or(Problem::TooFewSequences(0))?;
+    let usual = *by_length.get(rows.len() / 2).ok_or(DatasetProblem::TooFewSequences(0))?;
     let expected = rows[usual].len();
     for (r, row) in rows.iter_mut().enumerate() {
         // Stops may have been appended to some rows of a finished alignment.
@@ -112,12 +120,13 @@ pub fn into_alignment(mut records: Vec<Record>, alphabet: Option<Alphabet>) -> R
         if by_a_stop {
             row.resize(expected, GAP);
         } else if row.len() != expected && !has_gaps {
-            return Err(Problem::NotAligned.into());
+            return Err(AlignmentProblem::NotAligned.into());
         } else if row.len() != expected && is_a2m {
-            return Err(Problem::UnalignedInserts.into());
+            return Err(AlignmentProblem::UnalignedInserts.into());
         } else if row.len() != expected {
-            let (taxon, other) = (records[r].name.clone(), records[usual].name.clone());
-            return Err(Problem::RaggedRows { taxon, found: row.len(), other, expected }.at(records[r].line));
+            let taxon = records[r].name.clone();
+            let other = records[usual].name.clone();
+            return Err(AlignmentProblem::RaggedRows { taxon, found: row.len(), other, expected }.at(records[r].line));
         }
     }
     let mut alignment = Alignment { alphabet, names: records.into_iter().map(|record| record.name).collect(), rows };

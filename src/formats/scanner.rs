@@ -1,6 +1,6 @@
 //! The punctuation, quotes and bracketed comments that Newick and NEXUS share.
 
-use super::{Fault, Problem};
+use crate::error::{AtLine, Fault, FileProblem, Problem};
 
 #[derive(Clone)]
 pub struct Scanner<'a> {
@@ -21,7 +21,8 @@ impl<'a> Scanner<'a> {
 
     /// Moves on by so many bytes, and returns them.
     pub fn advance(&mut self, bytes: usize) -> &'a str {
-        let (passed, text) = (&self.rest()[..bytes], self.text.as_bytes());
+        let passed = &self.rest()[..bytes];
+        let text = self.text.as_bytes();
         let ends_line = |&at: &usize| text[self.at + at] == b'\n' || text.get(self.at + at + 1) != Some(&b'\n');
         self.line += memchr::memchr2_iter(b'\n', b'\r', passed.as_bytes()).filter(ends_line).count();
         self.at += bytes;
@@ -51,7 +52,7 @@ impl<'a> Scanner<'a> {
                 }
             }
         }
-        if depth > 0 { Err(self.fault(Problem::Unclosed("a comment in square brackets"))) } else { Ok(None) }
+        if depth > 0 { Err(self.fault(FileProblem::Unclosed("a comment in square brackets").into())) } else { Ok(None) }
     }
 
     pub fn take(&mut self, wanted: char) -> Result<bool, Fault> {
@@ -70,7 +71,9 @@ impl<'a> Scanner<'a> {
         };
         let mut word = String::new();
         loop {
-            let length = self.rest()[1..].find(quote).ok_or_else(|| self.fault(Problem::Unclosed("a quoted name")))?;
+            let length = self.rest()[1..]
+                .find(quote)
+                .ok_or_else(|| self.fault(FileProblem::Unclosed("a quoted name").into()))?;
             word.extend(self.advance(length + 2)[1..=length].chars().filter(|c| !['\n', '\r'].contains(c)));
             if !self.rest().starts_with(quote) {
                 return Ok(word);

@@ -57,7 +57,8 @@ pub fn dissect(
         return Ok((optimum, None));
     };
     let (places, scores): (Vec<_>, _) = (optimum.places().collect(), scoring.matrix.scores());
-    let (mut partners, mut similar) = (vec![None; x.len()], 0);
+    let mut partners = vec![None; x.len()];
+    let mut similar = 0;
     for &(_, [i, j]) in places.iter().filter(|place| is_match(&place.0)) {
         partners[i] = Some(j);
         similar += usize::from(scores[usize::from(x[i])][usize::from(y[j])] >= 0);
@@ -105,8 +106,10 @@ fn surroundings(
     let mut values = Vec::new();
     for reach in [4, 12, 36, 108] {
         let windows = [0, 1].map(|side| {
-            let (unpaired, Range { start, end }) = (&posterior.unpaired[side], residues[side].clone());
-            let (from, to) = (gap.start.saturating_sub(reach), places.get(gap.end + reach));
+            let unpaired = &posterior.unpaired[side];
+            let Range { start, end } = residues[side].clone();
+            let from = gap.start.saturating_sub(reach);
+            let to = places.get(gap.end + reach);
             let beyond = [reach - (gap.start - from), (gap.end + reach).saturating_sub(places.len() - 1)];
             let to = to.map_or(places[places.len() - 1].1[side] + beyond[1], |place| place.1[side]).max(end);
             &unpaired[places[from].1[side].saturating_sub(beyond[0]).min(start)..to.min(unpaired.len())]

@@ -8,7 +8,8 @@ pub type Transitions = [u64; 10];
 
 /// `runs` are the lengths of the runs of matches and gaps in turn, starting and ending with matches.
 pub fn transitions(runs: &[usize]) -> Transitions {
-    let (mut counts, last) = (Transitions::default(), runs.len() - 1);
+    let mut counts = Transitions::default();
+    let last = runs.len() - 1;
     for (index, &length) in runs.iter().enumerate() {
         let (staying, leaving) = match index {
             0 => (0, if last == 0 { 2 } else { 1 }),
@@ -68,14 +69,18 @@ impl Chain {
         let [stay_first, open_first, extend, close, close_last, stay, open, stay_last] =
             [q1, q2, q3, q4, 1.0 - q3 - q4, q5, 1.0 - q5, q6].map(|q| q / r);
         let reach = libm::pow(extend, (k - 1) as f64);
-        let (mut first, mut masses, mut tails) = (1.0, vec![Masses::default(); most + 1], vec![0.0; most]);
+        let mut first = 1.0;
+        let mut masses = vec![Masses::default(); most + 1];
+        let mut tails = vec![0.0; most];
         // The gaps opened at each of the last k columns.
         let mut opened = vec![0.0; k * (most + 1)];
         for t in 2..=n {
-            let (now, then, mut counted) = (t % k * (most + 1), (t + 1) % k * (most + 1), 0.0);
+            let now = t % k * (most + 1);
+            let then = (t + 1) % k * (most + 1);
+            let mut counted = 0.0;
             for (c, mass) in masses.iter_mut().enumerate() {
-                let (in_gap, opening) =
-                    (mass.short + mass.long, open * mass.between + if c == 0 { open_first * first } else { 0.0 });
+                let in_gap = mass.short + mass.long;
+                let opening = open * mass.between + if c == 0 { open_first * first } else { 0.0 };
                 opened[now + c] = opening;
                 let reaching = reach * opened[then + c];
                 *mass = Masses {

@@ -5,8 +5,9 @@ use super::model::{INPUTS, PLAIN_INPUTS, reliability};
 use super::training::{Labelled, count_chains, fit, labelled};
 use super::{Choices, GapModel, RELIABLE, Rules, Scoring};
 use crate::RunError;
+use crate::error::GapsProblem;
+use crate::formats::File;
 use crate::formats::table::{Cell, Table};
-use crate::formats::{File, Problem};
 use crate::numeric::{ratio, sorted};
 use crate::progress::Monitor;
 use crate::random::{Purpose, stream};
@@ -92,7 +93,8 @@ impl<'a> Ordered<'a> {
     }
 
     fn calibration_error(&self, copies: &[f64]) -> f64 {
-        let (mut excess, mut positions) = ([0.0; 10], 0.0);
+        let mut excess = [0.0; 10];
+        let mut positions = 0.0;
         for &(score, gap) in &self.0 {
             excess[((10.0 * score) as usize).min(9)] +=
                 copies[gap.family] * (score * gap.length as f64 - gap.truth.surplus as f64);
@@ -105,9 +107,10 @@ impl<'a> Ordered<'a> {
         let counts = self.counts(once, surplus);
         let all = counts[counts.len() - 1][0];
         let precision_at = |recall: f64| {
-            let (wanted, above) =
-                (recall * all, counts.partition_point(|point| point[0] < recall * all).clamp(1, counts.len() - 1));
-            let [a, b] = [counts[above - 1], counts[above]];
+            let wanted = recall * all;
+            let above = counts.partition_point(|point| point[0] < recall * all).clamp(1, counts.len() - 1);
+            let a = counts[above - 1];
+            let b = counts[above];
             ratio(wanted, wanted + a[1] + (b[1] - a[1]) * ratio(wanted - a[0], b[0] - a[0]))
         };
         let accepted = self.0.iter().take_while(|scored| scored.0 >= threshold);
@@ -138,7 +141,8 @@ fn cross_validated(gaps: &[Labelled], inputs: usize) -> Option<Vec<f64>> {
 
 fn resampled(families: usize, figure: impl Fn(&[f64]) -> f64 + Sync) -> Resampled {
     let resample = |index: u64| {
-        let (mut rng, mut copies) = (stream(0, Purpose::Test, index), vec![0.0; families]);
+        let mut rng = stream(0, Purpose::Test, index);
+        let mut copies = vec![0.0; families];
         (0..families).for_each(|_| copies[rng.random_range(0..families as u32) as usize] += 1.0);
         figure(&copies)
     };
@@ -159,7 +163,7 @@ pub fn evaluate(
     let (scoring, pairs) = align_all(files, model.map_or(choices, |model| model.scoring.choices()), true, monitor)?;
     let gaps = labelled(&model.cloned().map_or_else(|| count_chains(scoring, &pairs), Ok)?, &pairs);
     if gaps.is_empty() {
-        return Err(Problem::NoGapsToScore.into());
+        return Err(GapsProblem::NoGapsToScore.into());
     }
     let (plain, full) = match model {
         Some(model) => {
@@ -169,7 +173,8 @@ pub fn evaluate(
     };
     let by = |score: &dyn Fn(&Labelled) -> f64| Ordered::new(&gaps, gaps.iter().map(score));
     let [plain, full] = [plain, full].map(|scores| scores.map(|scores| Ordered::new(&gaps, scores.into_iter())));
-    let (once, posterior) = (vec![1.0; files.len()], by(&|gap| gap.posterior));
+    let once = vec![1.0; files.len()];
+    let posterior = by(&|gap| gap.posterior);
     let mut scored = vec![by(&|gap| gap.length as f64).rule("Con", rules.length as f64, &once)];
     scored.extend(
         ["Sig1", "Sig4", "Sig7"]

@@ -4,10 +4,12 @@ use super::anatomy::{Core, dissect};
 use super::sequences::{Sequence, scoring_for};
 use super::{Choices, Scoring};
 use crate::RunError;
-use crate::formats::{File, InputError, Problem};
+use crate::error::{GapsProblem, InputError, Problem};
+use crate::formats::File;
+use crate::formats::archive;
 use crate::limits;
 use crate::progress::{Cancelled, Monitor, Tracker};
-use crate::study::{archive, is_prose};
+use crate::study::is_prose;
 use rayon::prelude::*;
 
 /// Each thread aligns about this many pairs of residues between reports of progress.
@@ -56,7 +58,11 @@ fn members(file: &File, sequences: &[Sequence], scoring: Scoring) -> Result<Vec<
         let codes = sequence.codes(scoring.matrix.alphabet())?;
         limits::TRAINING_LENGTH.check(codes.len() as u64).map(|()| Member { codes, columns })
     };
-    let members = if sequences.len() < 2 { Err(Problem::OneSequence) } else { sequences.iter().map(member).collect() };
+    let members = if sequences.len() < 2 {
+        Err(Problem::from(GapsProblem::OneSequence))
+    } else {
+        sequences.iter().map(member).collect()
+    };
     Ok(members.map_err(|problem| file.blame(problem))?)
 }
 
@@ -92,7 +98,7 @@ pub fn align_all(
         has_gaps && family.iter().all(|sequence| sequence.letters.len() == family[0].letters.len())
     };
     if let Some((file, _)) = files.iter().zip(&families).find(|(_, family)| references && !is_aligned(family)) {
-        return Err(file.blame(Problem::NotAReference).into());
+        return Err(file.blame(GapsProblem::NotAReference).into());
     }
     let members = files
         .iter()
@@ -126,7 +132,8 @@ pub fn align_all(
         });
         Ok::<_, Cancelled>(AlignedPair { family, score: optimum.score, core, truths })
     };
-    let (mut tracker, mut aligned) = (Tracker::new(monitor, 1.1 * cells(&pairs)), Vec::new());
+    let mut tracker = Tracker::new(monitor, 1.1 * cells(&pairs));
+    let mut aligned = Vec::new();
     let per_thread = (CELLS_PER_BATCH as f64 * pairs.len() as f64 / cells(&pairs).max(1.0)) as usize;
     for batch in pairs.chunks(rayon::current_num_threads() * per_thread.max(1)) {
         tracker.begin("Aligning every pair", cells(batch))?;

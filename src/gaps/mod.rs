@@ -39,7 +39,8 @@ pub fn judge(
 ) -> Result<GapReport, RunError> {
     rules.check()?;
     let scoring = sequences::scoring_for(pair.iter(), own.map_or(choices, |model| model.scoring.choices()))?;
-    let [x, y] = [pair[0].codes(scoring.matrix.alphabet())?, pair[1].codes(scoring.matrix.alphabet())?];
+    let x = pair[0].codes(scoring.matrix.alphabet())?;
+    let y = pair[1].codes(scoring.matrix.alphabet())?;
     sequences::check_size([x.len(), y.len()])?;
     let mut report =
         |stage: &str, done: f64| monitor(Progress { stage: stage.into(), done }).continue_value().ok_or(Cancelled);
@@ -75,7 +76,9 @@ pub fn judge(
 
 /// Whether a score lies three deviations above those with y shuffled. Larger pairs get fewer shuffles.
 fn beats_chance(scoring: Scoring, [x, y]: [&[u8]; 2], score: i32) -> bool {
-    let (mut aligner, mut shuffled, mut rng) = (PairAligner::new(scoring), y.to_vec(), stream(0, Purpose::Test, 0));
+    let mut aligner = PairAligner::new(scoring);
+    let mut shuffled = y.to_vec();
+    let mut rng = stream(0, Purpose::Test, 0);
     let shuffle = |_| {
         (1..shuffled.len()).for_each(|i| shuffled.swap(i, rng.random_range(0..=i as u32) as usize));
         f64::from(aligner.align(x, &shuffled).score)

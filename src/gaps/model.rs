@@ -3,7 +3,8 @@
 use super::anatomy::{BINS, Core, Gap};
 use super::chain::{Chain, Transitions};
 use super::scoring::Scoring;
-use crate::formats::{Fault, Problem, read_versioned};
+use crate::error::{Fault, GapsProblem, Problem, SavedProblem};
+use crate::formats::read_versioned;
 use libm::{exp, log};
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
@@ -54,13 +55,13 @@ impl GapModel {
     }
 
     pub fn from_json(text: &str) -> Result<Self, Fault> {
-        let model: Self = read_versioned(text, FORMAT, Problem::NotAGapModel)?;
+        let model: Self = read_versioned(text, FORMAT, SavedProblem::NotAGapModel)?;
         Ok(model.check().map(|()| model)?)
     }
 
     pub fn check(&self) -> Result<(), Problem> {
         let most = self.bins.iter().map(|bin| bin.alignments).max().unwrap_or(0);
-        if most < FEWEST_ALIGNMENTS { Err(Problem::TooFewAlignments(most)) } else { Ok(()) }
+        if most < FEWEST_ALIGNMENTS { Err(GapsProblem::TooFewAlignments(most).into()) } else { Ok(()) }
     }
 
     /// The nearest bin with enough alignments, the lower on a tie, and its chain.
@@ -72,7 +73,8 @@ impl GapModel {
 
     /// For each gap, its p-values under Sig1, Sig4 and Sig7.
     pub fn significance(&self, core: &Core) -> Vec<[f64; 3]> {
-        let (chain, mut by_length) = (self.chain(core.bin()).1, std::collections::HashMap::new());
+        let chain = self.chain(core.bin()).1;
+        let mut by_length = std::collections::HashMap::new();
         let of_gap = |gap: &Gap| {
             let tails = by_length
                 .entry(gap.columns.len())
@@ -85,7 +87,8 @@ impl GapModel {
 
 /// What the reliability is regressed on. Each is bounded, so that a gap unlike any in training gets no wild value.
 pub fn inputs(gap: &Gap, p_value: f64) -> Vec<f64> {
-    let (u, length) = (gap.posterior.clamp(0.002, 0.998), log(gap.columns.len().min(200) as f64));
+    let u = gap.posterior.clamp(0.002, 0.998);
+    let length = log(gap.columns.len().min(200) as f64);
     let plain = [1.0, u, log(u / (1.0 - u)), length, u * length, log(1.0 - log(p_value.max(1e-9)))];
     // The scores suit distant sequences, so between close ones the posterior is far too doubtful.
     let closeness = -log(1.02 - gap.identity);

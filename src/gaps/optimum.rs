@@ -65,7 +65,8 @@ impl PairAligner {
         while state < 3 && i + j > 0 {
             let column = [Column::Match, Column::X, Column::Y][usize::from(state)];
             columns.push(column);
-            (i, j) = (i - usize::from(column != Column::Y), j - usize::from(column != Column::X));
+            i = i - usize::from(column != Column::Y);
+            j = j - usize::from(column != Column::X);
             state = self.choices[i * (y.len() + 1) + j] >> (2 * state) & 3;
         }
         columns.reverse();
@@ -74,7 +75,7 @@ impl PairAligner {
 
     /// The best score, and the cell and state in which it ends.
     fn fill(&mut self, x: &[u8], y: &[u8]) -> (i32, [usize; 2], u8) {
-        crate::processor::at_its_best(
+        crate::processor::with_avx2(
             #[inline(always)]
             || self.fill_rows(x, y),
         )
@@ -82,8 +83,11 @@ impl PairAligner {
 
     #[inline(always)]
     fn fill_rows(&mut self, x: &[u8], y: &[u8]) -> (i32, [usize; 2], u8) {
-        let (Scoring { local, open, extend, .. }, width) = (self.scoring, y.len() + 1);
-        let (open, extend, floor) = (i32::from(open), i32::from(extend), if local { 0 } else { NONE });
+        let Scoring { local, open, extend, .. } = self.scoring;
+        let width = y.len() + 1;
+        let open = i32::from(open);
+        let extend = i32::from(extend);
+        let floor = if local { 0 } else { NONE };
         // Rows are padded to whole vectors. What the padding holds flows only to the right, into more padding.
         let padded = width.next_multiple_of(16);
         self.profile.clear();

@@ -60,7 +60,8 @@ impl Weights {
 
     /// The row before any residue of x.
     fn first_row(&self, width: usize) -> Vec<Cell> {
-        let (mut cell, mut across) = (Cell { total: f64::from(!self.local), ..Cell::default() }, 0.0);
+        let mut cell = Cell { total: f64::from(!self.local), ..Cell::default() };
+        let mut across = 0.0;
         let next = |_| {
             let this = cell;
             across = self.open * cell.total + self.extension * across;
@@ -71,7 +72,8 @@ impl Weights {
     }
 
     fn next_row(&self, above: &[Cell], row: &mut [Cell], residue: u8, y: &[u8]) {
-        let (weights, fresh) = (&self.pairs[usize::from(residue) & 31], f64::from(self.local));
+        let weights = &self.pairs[usize::from(residue) & 31];
+        let fresh = f64::from(self.local);
         let down = self.open * above[0].total + self.extension * above[0].down;
         let (mut left, mut across) = normalised(Cell { total: down, matched: 0.0, down, scale: above[0].scale }, 0.0);
         row[0] = left;
@@ -105,7 +107,8 @@ impl Weights {
                 self.next_row(above, row, residue, &reversed_y);
             }
         };
-        let (mut starts, mut sum) = (vec![self.first_row(width)], (0.0, 0));
+        let mut starts = vec![self.first_row(width)];
+        let mut sum = (0.0, 0);
         for (index, stretch) in x.rchunks(height).enumerate() {
             tick((index * height) as f64 / x.len() as f64 / 3.0)?;
             fill(&mut block, &starts[index], stretch);
@@ -121,7 +124,9 @@ impl Weights {
         }
 
         let mut result = Posterior { unpaired: [vec![1.0; x.len()], vec![1.0; y.len()]], paired: vec![0.0; x.len()] };
-        let (mut above, mut row, mut i) = (self.first_row(width), vec![Cell::default(); width], 0);
+        let mut above = self.first_row(width);
+        let mut row = vec![Cell::default(); width];
+        let mut i = 0;
         for (index, stretch) in x.rchunks(height).enumerate().rev() {
             tick((1.0 + 2.0 * i as f64 / x.len() as f64) / 3.0)?;
             if i > 0 {
@@ -137,7 +142,8 @@ impl Weights {
                         forward.scale + backward.scale - sum.1,
                     )
                 };
-                let ([of_x, of_y], mut in_a_pair) = (&mut result.unpaired, 0.0);
+                let [of_x, of_y] = &mut result.unpaired;
+                let mut in_a_pair = 0.0;
                 for ((forward, backward), (&code, unpaired)) in
                     row[1..].iter().zip(backward.iter().rev()).zip(y.iter().zip(of_y))
                 {

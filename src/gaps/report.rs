@@ -1,7 +1,7 @@
 //! A judged alignment. `docs/gaps.md` describes the fields.
 
 use super::Scoring;
-use crate::formats::Problem;
+use crate::error::Problem;
 use crate::formats::table::{Cell, Table};
 use crate::limits::within;
 use crate::row;

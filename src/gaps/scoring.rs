@@ -2,7 +2,7 @@
 
 use super::matrices;
 use crate::alphabet::{Alphabet, UNKNOWN};
-use crate::formats::Problem;
+use crate::error::Problem;
 use crate::limits::within;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::LN_2;
@@ -28,7 +28,14 @@ impl Matrix {
         [Self::Blosum45, Self::Blosum50, Self::Blosum62, Self::Blosum90, Self::Pam250, Self::Dna];
 
     pub fn label(self) -> &'static str {
-        ["BLOSUM45", "BLOSUM50", "BLOSUM62", "BLOSUM90", "PAM250", "DNA +5/-4"][self as usize]
+        match self {
+            Self::Blosum45 => "BLOSUM45",
+            Self::Blosum50 => "BLOSUM50",
+            Self::Blosum62 => "BLOSUM62",
+            Self::Blosum90 => "BLOSUM90",
+            Self::Pam250 => "PAM250",
+            Self::Dna => "DNA +5/-4",
+        }
     }
 
     pub fn alphabet(self) -> Alphabet {

@@ -2,7 +2,8 @@
 
 use super::scoring::{Choices, Scoring};
 use crate::alphabet::{Alphabet, GAP};
-use crate::formats::{self, File, InputError, Problem};
+use crate::error::{AlignmentProblem, GapsProblem, InputError, Problem};
+use crate::formats::{self, File};
 use crate::limits;
 use crate::wording::list;
 use serde::{Deserialize, Serialize};
@@ -34,9 +35,9 @@ impl Sequence {
         Alphabet::of([self.letters.as_bytes()].into_iter())
     }
 
-    pub fn codes(&self, alphabet: Alphabet) -> Result<Vec<u8>, Problem> {
+    pub fn codes(&self, alphabet: Alphabet) -> Result<Vec<u8>, AlignmentProblem> {
         let code = |(at, letter): (usize, u8)| {
-            let bad = || Problem::BadLetter {
+            let bad = || AlignmentProblem::BadLetter {
                 taxon: self.name.clone(),
                 letter: letter.into(),
                 column: at + 1,
@@ -49,7 +50,7 @@ impl Sequence {
 }
 
 /// The two that are named, each by its name, the first word of that or its number; or the only two.
-pub fn pick(sequences: &[Sequence], wanted: Option<[&str; 2]>) -> Result<[Sequence; 2], Problem> {
+pub fn pick(sequences: &[Sequence], wanted: Option<[&str; 2]>) -> Result<[Sequence; 2], GapsProblem> {
     let names = || list(sequences.iter().map(|sequence| &sequence.name));
     let find = |wanted: &str| {
         let only = |test: &dyn Fn(usize, &Sequence) -> bool| {
@@ -59,13 +60,13 @@ pub fn pick(sequences: &[Sequence], wanted: Option<[&str; 2]>) -> Result<[Sequen
         let only = only(&|_, sequence| sequence.name == wanted)
             .or_else(|| only(&|_, sequence| sequence.name.split_whitespace().next() == Some(wanted)))
             .or_else(|| only(&|number, _| wanted.parse() == Ok(number)));
-        only.map(|found| found.1.clone()).ok_or_else(|| Problem::NoSuchSequence(wanted.to_owned(), names()))
+        only.map(|found| found.1.clone()).ok_or_else(|| GapsProblem::NoSuchSequence(wanted.to_owned(), names()))
     };
     match (wanted, sequences) {
         (Some([x, y]), _) => Ok([find(x)?, find(y)?]),
         (None, [x, y]) => Ok([x.clone(), y.clone()]),
-        (None, [] | [_]) => Err(Problem::OneSequence),
-        (None, _) => Err(Problem::ManySequences(names())),
+        (None, [] | [_]) => Err(GapsProblem::OneSequence),
+        (None, _) => Err(GapsProblem::ManySequences(names())),
     }
 }
 
@@ -79,7 +80,7 @@ pub fn scoring_for<'a>(
     };
     match (long(Alphabet::Dna), long(Alphabet::Protein)) {
         (Some(dna), Some(protein)) if choices.matrix.is_none() => {
-            Err(Problem::MixedAlphabets(dna.name.clone(), protein.name.clone()))
+            Err(GapsProblem::MixedAlphabets(dna.name.clone(), protein.name.clone()).into())
         }
         _ => choices.scoring(Alphabet::of(sequences.map(|sequence| sequence.letters.as_bytes()))),
     }

@@ -81,7 +81,8 @@ fn long_alignments_overflow_nothing() {
             .map(|_| char::from(Alphabet::Protein.letters()[rand::RngExt::random_range(&mut rng, 0..20)]))
             .collect::<String>()
     });
-    let (x, y) = (format!("{a}{b}"), format!("{}{inserted}{}{a}", &b[..500], &b[500..]));
+    let x = format!("{a}{b}");
+    let y = format!("{}{inserted}{}{a}", &b[..500], &b[500..]);
     for local in [false, true] {
         let (_, core, _) = dissected(&x, &y, local);
         let gap = core.gaps.iter().find(|gap| gap.columns.len() == 9).unwrap();
@@ -94,7 +95,8 @@ fn enumerate(scoring: Scoring, x: &[u8], y: &[u8]) -> Vec<Optimum> {
     let starts =
         (0..x.len()).flat_map(|i| (0..y.len()).map(move |j| [i, j])).take(if scoring.local { usize::MAX } else { 1 });
     let mut open: Vec<_> = starts.map(|offsets| (Optimum { offsets, ..Optimum::default() }, offsets)).collect();
-    let (mut all, scores) = (Vec::new(), scoring.matrix.scores());
+    let mut all = Vec::new();
+    let scores = scoring.matrix.scores();
     while let Some((path, [i, j])) = open.pop() {
         let last = path.columns.last().copied();
         for (column, to) in [(Column::Match, [i + 1, j + 1]), (Column::X, [i + 1, j]), (Column::Y, [i, j + 1])] {
@@ -118,7 +120,8 @@ fn enumerate(scoring: Scoring, x: &[u8], y: &[u8]) -> Vec<Optimum> {
 
 /// Gotoh's recursion as it is usually written, keeping whole paths and taking the first of equals.
 fn plainly(scoring: Scoring, x: &[u8], y: &[u8]) -> Optimum {
-    let (scores, mut best) = (scoring.matrix.scores(), Optimum::default());
+    let scores = scoring.matrix.scores();
+    let mut best = Optimum::default();
     let first_best = |paths: [Option<Optimum>; 3]| paths.into_iter().flatten().rev().max_by_key(|path| path.score);
     let mut cells = vec![vec![[None, None, None]; y.len() + 1]; x.len() + 1];
     cells[0][0][0] = (!scoring.local).then(Optimum::default);
@@ -171,7 +174,8 @@ proptest! {
     fn the_recursion_agrees_with_enumeration(counts in prop::array::uniform10(0..30u64), n in 2..13usize, d in 1..4usize, k in 1..5usize) {
         let chain @ Chain([q1, q2, q3, q4, q5, q6]) = Chain::estimate(&counts);
         let chances = [q1, q2, 1.0 - q1 - q2, q3, q4, 1.0 - q3 - q4, q5, 1.0 - q5, q6, 1.0 - q6];
-        let (mut all, mut hits) = (0.0, 0.0);
+        let mut all = 0.0;
+        let mut hits = 0.0;
         for gaps in 0..1u32 << (n - 2) {
             let columns: Vec<u32> = (0..n).map(|column| gaps << 1 >> column & 1).collect();
             let runs: Vec<usize> = columns.chunk_by(|a, b| a == b).map(<[_]>::len).collect();
@@ -193,7 +197,8 @@ proptest! {
 
     #[test]
     fn the_posterior_agrees_with_enumeration(scoring in scorings(), x in codes(5), y in codes(5)) {
-        let (mut pairs, mut total) = (vec![vec![0.0; y.len()]; x.len()], 0.0);
+        let mut pairs = vec![vec![0.0; y.len()]; x.len()];
+        let mut total = 0.0;
         for path in enumerate(scoring, &x, &y) {
             let weight = libm::exp(scoring.matrix.lambda() * f64::from(path.score));
             total += weight;

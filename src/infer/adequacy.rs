@@ -1,6 +1,6 @@
 //! Does the best model fit at all? Posterior predictive p-values of the 27 statistics, and their adequacy match.
 
-use super::lab::Lab;
+use super::runner::SimulationRunner;
 use crate::RunError;
 use crate::model::{ByFamily, Family, Parameters};
 use crate::numeric::{quantile, sorted};
@@ -37,10 +37,12 @@ pub fn assess(observed: &Statistics, replicates: &[Statistics], ties: Ties) -> A
     let matches = sorted(replicates.iter().map(|replicate| in_range(&p_values(replicate, 1)) as f64));
     let mut histogram = vec![0; COUNT + 1];
     matches.iter().for_each(|&count| histogram[count as usize] += 1);
-    let (p_values, first_percentile) = (p_values(observed, 0), matches[matches.len() / 100]);
+    let p_values = p_values(observed, 0);
+    let first_percentile = matches[matches.len() / 100];
     let matched = in_range(&p_values) as f64;
     Adequacy {
-        fits: matched >= first_percentile,
+        // Settled by `Misfit::find`, once every check is in.
+        fits: false,
         matched: matched / COUNT as f64,
         threshold: first_percentile / COUNT as f64,
         histogram,
@@ -53,10 +55,12 @@ pub fn assess(observed: &Statistics, replicates: &[Statistics], ties: Ties) -> A
 
 fn predicted(ascending: &[f64], observed: f64) -> Predicted {
     const BINS: f64 = 24.0;
-    let (low, high) = (quantile(ascending, 0.002).min(observed), quantile(ascending, 0.998).max(observed));
+    let low = quantile(ascending, 0.002).min(observed);
+    let high = quantile(ascending, 0.998).max(observed);
     // Counts get bins of whole numbers, so that some bins do not hold more values than others.
     let histogram = if ascending.iter().all(|x| x.fract() == 0.0) {
-        let (start, span) = (low.floor() - 0.5, high.ceil() - low.floor() + 1.0);
+        let start = low.floor() - 0.5;
+        let span = high.ceil() - low.floor() + 1.0;
         let width = (span / BINS).ceil();
         let bins = (span / width).ceil();
         Histogram::of(ascending, [start, start + bins * width], bins as usize, false)
@@ -68,17 +72,18 @@ fn predicted(ascending: &[f64], observed: f64) -> Predicted {
 
 /// The data's unique gaps by length, beside those of `count` replicates from each family's posterior.
 pub fn predict_gap_lengths<'a>(
-    lab: &mut Lab,
+    runner: &mut SimulationRunner,
     observed: &Summary,
     posterior: impl Fn(Family) -> &'a [Parameters],
     count: usize,
 ) -> Result<GapLengths, RunError> {
     let mut predicted: ByFamily<Vec<Interval>> = ByFamily::default();
     for family in Family::ALL {
-        let (sample, first) = (posterior(family), family as usize * count);
-        let replicates = lab.run("Predicting gap lengths", Purpose::Prediction, first..first + count, |bench| {
-            bench.draw_from(sample)?;
-            Ok(Summary::of(bench.alignment()).gap_classes)
+        let sample = posterior(family);
+        let first = family as usize * count;
+        let replicates = runner.run("Predicting gap lengths", Purpose::Prediction, first..first + count, |draw| {
+            draw.history_from(sample)?;
+            Ok(Summary::of(&draw.alignment()).gap_classes)
         })?;
         let counts = |class: usize| sorted(replicates.iter().map(|classes| classes[class].into()));
         predicted[family] = (0..GAP_CLASSES.len()).map(|class| Interval::of(&counts(class))).collect();
@@ -101,7 +106,7 @@ mod tests {
     #[test]
     fn a_count_that_is_always_zero_is_in_range() {
         let adequacy = assess(&Statistics::from_fn(|k| if k == 0 { 0.0 } else { 0.5 }), &replicates(1000), Ties::Half);
-        assert_eq!((adequacy.p_values[0], adequacy.matched, adequacy.fits), (0.5, 1.0, true));
+        assert_eq!((adequacy.p_values[0], adequacy.matched), (0.5, 1.0));
     }
 
     #[test]
@@ -120,7 +125,7 @@ mod tests {
             })
         };
         let replicates = replicates(10_000);
-        assert!(assess(&out(4), &replicates, Ties::Half).fits);
-        assert!(!assess(&out(6), &replicates, Ties::Half).fits);
+        let [four, six] = [4, 6].map(|count| assess(&out(count), &replicates, Ties::Half));
+        assert!(four.matched >= four.threshold && six.matched < six.threshold);
     }
 }

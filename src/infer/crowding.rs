@@ -8,7 +8,9 @@ impl Crowding {
     /// Each indel is placed where it starts. The p-value is left at 1.
     pub(super) fn of(pattern: &GapPattern, events: &[ApparentEvent]) -> Self {
         // For the start of each run: its column, and the residues to its left.
-        let (mut starts, mut column, mut residues) = (Vec::new(), 0, 0.0);
+        let mut starts = Vec::new();
+        let mut column = 0;
+        let mut residues = 0.0;
         for run in pattern.runs() {
             starts.push((column, residues));
             column += run.length;
@@ -16,13 +18,15 @@ impl Crowding {
         }
         let place = |i: usize| starts[starts.partition_point(|start| start.0 < events[i].columns.start)].1 / residues;
         let total = events.len() as f64;
-        let (mut best, mut first) = (Self { columns: [0; 2], indels: 0.0, residues: 0.0, score: 0.0, p_value: 1.0 }, 0);
+        let mut best = Self { columns: [0; 2], indels: 0.0, residues: 0.0, score: 0.0, p_value: 1.0 };
+        let mut first = 0;
         // Kadane's algorithm: a stretch starts afresh where those before it would add nothing.
         for last in 0..events.len() {
             if ((last - first) as f64) < total * (place(last) - place(first)) {
                 first = last;
             }
-            let (indels, residues) = ((last + 1 - first) as f64 / total, place(last) - place(first));
+            let indels = (last + 1 - first) as f64 / total;
+            let residues = place(last) - place(first);
             let score = (indels - residues) * total.sqrt();
             if score > best.score {
                 let columns = [events[first].columns.start + 1, events[last].columns.end];

@@ -19,7 +19,8 @@ pub fn estimate(prior: &Prior, averaged: &[Parameters], family: Family, of_famil
         (0..PRIOR_DRAWS).map(|_| prior.draw(Model { family, variant: Variant::Rim }, &mut rng)).collect();
     let one =
         |posterior: &[Parameters], prior: &[Parameters], logarithmic: bool, value: &dyn Fn(&Parameters) -> f64| {
-            let (posterior, prior) = (sorted(posterior.iter().map(value)), prior.iter().map(value).collect::<Vec<_>>());
+            let posterior = sorted(posterior.iter().map(value));
+            let prior = prior.iter().map(value).collect::<Vec<_>>();
             let ends =
                 prior.iter().chain(&posterior).fold([f64::MAX, f64::MIN], |[low, high], &x| [low.min(x), high.max(x)]);
             let Interval { low, median, high } = Interval::of(&posterior);

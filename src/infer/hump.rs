@@ -7,7 +7,6 @@
 use crate::model::law::LOG_LENGTH;
 use crate::model::{Family, LengthLaw, MAX_LENGTH};
 use crate::numeric::{argmax, log_sum_exp, square};
-use crate::report::Hump;
 use crate::summary::history::ApparentEvent;
 use libm::{exp, log, pow};
 use std::sync::LazyLock;
@@ -76,22 +75,24 @@ impl Grid {
     }
 }
 
-/// The log Bayes factor, up to a constant.
-pub fn score(events: &[ApparentEvent]) -> f64 {
-    log_sum_exp(&GRIDS.humped.log_likelihoods(events)) - log_sum_exp(&GRIDS.plain.log_likelihoods(events))
+pub struct Likeliest {
+    /// The hump's centre.
+    pub length: u32,
+    /// The log Bayes factor for any hump, up to a constant.
+    pub score: f64,
 }
 
-/// `rank` gives the share of replicates that score at least so much.
-pub fn assess(events: &[ApparentEvent], rank: impl FnOnce(f64) -> f64) -> Hump {
-    let likeliest = argmax(&GRIDS.humped.log_likelihoods(events)) % CENTRES.0;
-    let centre = spaced(CENTRES.0, CENTRES.1).nth(likeliest).expect("it is on the grid");
-    Hump { length: centre.round() as u32, p_value: rank(score(events)) }
+pub fn likeliest(events: &[ApparentEvent]) -> Likeliest {
+    let humped = GRIDS.humped.log_likelihoods(events);
+    let centre = spaced(CENTRES.0, CENTRES.1).nth(argmax(&humped) % CENTRES.0).expect("it is on the grid");
+    let score = log_sum_exp(&humped) - log_sum_exp(&GRIDS.plain.log_likelihoods(events));
+    Likeliest { length: centre.round() as u32, score }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simulate::Kind;
+    use crate::model::Kind;
 
     fn events(lengths: &[u32]) -> Vec<ApparentEvent> {
         lengths.iter().map(|&length| ApparentEvent { node: 1, kind: Kind::Deletion, length, columns: 1..2 }).collect()
@@ -102,8 +103,9 @@ mod tests {
         let short = [1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3];
         let humped = events(&[&short[..], &[17, 18, 19, 20, 21, 22, 23, 25]].concat());
         let tailed = events(&[&short[..], &[4, 5, 7, 10, 16, 28, 60, 400]].concat());
+        let score = |events: &[ApparentEvent]| likeliest(events).score;
         assert!(score(&humped) > score(&tailed) + 4.0);
         assert!(score(&humped) > score(&humped[short.len()..]) + 4.0);
-        assert_eq!(assess(&humped, |_| 0.5), Hump { length: 20, p_value: 0.5 });
+        assert_eq!(likeliest(&humped).length, 20);
     }
 }

@@ -3,8 +3,8 @@
 //! The network cannot be trained again for each, so a statistic is left out by putting in its place what the other
 //! 26 predict of it. That removes all that it alone knew, and keeps the features plausible.
 
-use super::calibrate::Calibration;
 use super::calibrated::Simulation;
+use super::dirichlet::Calibration;
 use super::network::{Guess, by_family};
 use super::paper::nearest::Scatter;
 use super::validation::validate;
@@ -25,7 +25,8 @@ pub fn leave_out(
     let statistics = |features: &[f32]| std::array::from_fn(|k| f64::from(features[k]));
     let mut scatter = Scatter::EMPTY;
     simulations.iter().for_each(|simulation| scatter.add(&statistics(&simulation.features)));
-    let (means, whitening) = (scatter.means(), scatter.whitening());
+    let means = scatter.means();
+    let whitening = scatter.whitening();
     let precision = whitening.tr_mul(&whitening);
     let guess = |features: &[f32], k: usize| {
         let mut features = features.to_vec();

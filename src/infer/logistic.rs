@@ -34,7 +34,8 @@ impl<const CLASSES: usize> Logistic<CLASSES> {
             });
             let Some((next, next_loss)) = shortened else { break };
             let gain = loss - next_loss;
-            (fit, loss) = (next, next_loss);
+            fit = next;
+            loss = next_loss;
             if gain < 0.01 {
                 break;
             }
@@ -59,11 +60,13 @@ impl<const CLASSES: usize> Logistic<CLASSES> {
 
     fn newton_step(&self, cases: &[&Case<CLASSES>], inputs: usize, ridge: f64) -> Option<DVector<f64>> {
         let size = CLASSES * inputs;
-        let (mut gradient, mut hessian) = (&self.weights * ridge, DMatrix::identity(size, size) * ridge);
+        let mut gradient = &self.weights * ridge;
+        let mut hessian = DMatrix::identity(size, size) * ridge;
         for case in cases {
             let p = self.predict(case);
             for (index, column) in hessian.as_mut_slice().chunks_exact_mut(size).enumerate() {
-                let (a, x) = (index / inputs, case.weight * case.inputs[index % inputs]);
+                let a = index / inputs;
+                let x = case.weight * case.inputs[index % inputs];
                 gradient[index] += (p[a] - case.target[a]) * x;
                 // Cholesky's method reads only the lower triangle.
                 for (b, block) in column.chunks_exact_mut(inputs).enumerate().skip(a) {

@@ -1,26 +1,23 @@
 //! Which indel model made an alignment, how sure that is, and whether it fits. `docs/method.md` explains the steps.
 
 mod adequacy;
-pub mod calibrate;
 mod calibrated;
 mod crowding;
+pub mod dirichlet;
 mod estimates;
-pub mod hindsight;
 mod hump;
-mod lab;
 mod leave_out;
 pub mod logistic;
 pub mod network;
 pub mod paper;
+mod plan;
 mod posterior;
-mod pressure;
+mod prior_bounds;
+mod runner;
 mod screen;
-mod settings;
+pub mod soft_labels;
 mod suspects;
 pub mod validation;
-mod verdict;
-
-pub use settings::{AlignerChoice, Effort, Method, Plan, Settings};
 
 use crate::RunError;
 use crate::align::Aligner;
@@ -30,12 +27,20 @@ use crate::input::Dataset;
 use crate::limits;
 use crate::model::fit::Fit;
 use crate::model::{ByFamily, Family, Model, Parameters, Prior, Quantity, Ranges};
+use crate::pipeline::Pipeline;
 use crate::progress::{Monitor, Tracker};
 use crate::report::{Adequacy, Estimates, FORMAT, GapLengths, LeftOut, Ranking, Report, Suspect, Validation, Variants};
+use crate::report::{AlignerChoice, Caution, Method, Misfit, Settings, Verdict};
 use crate::summary::Statistics;
-use crate::summary::features::Context;
-use crate::wording::significant;
-use lab::Lab;
+use plan::Plan;
+use runner::SimulationRunner;
+
+/// The user's sequences, in their own alignment and in the one that is analysed.
+#[derive(Clone, Copy)]
+struct Observed<'a> {
+    given: &'a [Vec<u8>],
+    realigned: &'a [Vec<u8>],
+}
 
 /// What a method finds, before it is judged.
 struct Findings {
@@ -54,17 +59,24 @@ struct Findings {
     validation: Validation,
     corrected_validation: Option<Validation>,
     left_out: Vec<LeftOut>,
-    warnings: Vec<String>,
+    cautions: Vec<Caution>,
 }
 
-/// The alignment that a run describes. Every aligner errs in its own way, so passing the data through the one that the
-/// simulations go through makes the two comparable, whichever program the user ran. The paper takes them as they come.
-fn analysed_rows(Dataset { alignment, .. }: &Dataset, settings: &Settings) -> Rows {
-    match (settings.aligner, settings.method) {
-        (AlignerChoice::Mafft, Method::Calibrated) => {
-            Aligner::default().align(alignment.alphabet, &ungapped(&alignment.rows)).clone()
+impl Findings {
+    /// Adds what is amiss with the user's own ranges, given the shortest and longest sequence.
+    fn check_priors(&mut self, prior: &Prior, method: Method, lengths @ [shortest, longest]: [u32; 2]) {
+        let usual = default_prior(method, shortest, longest);
+        let [low, high] = prior.root_length;
+        if low > longest || high < shortest {
+            self.cautions.push(Caution::RootPriorMisses { prior: prior.root_length, lengths });
+            self.wider_priors.insert(Quantity::RootLength, usual.range(Quantity::RootLength));
         }
-        _ => alignment.rows.clone(),
+        let is_wider = |&family: &Family| {
+            prior.shapes[family][0] < usual.shapes[family][0] || prior.shapes[family][1] > usual.shapes[family][1]
+        };
+        if method == Method::Calibrated && Family::ALL.iter().any(is_wider) {
+            self.cautions.push(Caution::UntrainedShapes);
+        }
     }
 }
 
@@ -89,13 +101,15 @@ pub(crate) fn infer_with_rows(
     let sequences = ungapped(&alignment.rows);
     let size = sequences.iter().map(Vec::len).sum::<usize>() as f64;
     limits::INFERRED_RESIDUES.check(size as u64)?;
-    let (plan, follows_paper) = (Plan::new(settings.effort, size), settings.method == Method::Paper);
+    let plan = Plan::new(settings.effort, size);
+    let follows_paper = settings.method == Method::Paper;
     let mut tracker =
         Tracker::new(monitor, if follows_paper { paper::work(settings.effort) } else { plan.total() as f64 });
     tracker.begin("Fitting the substitution model", 0.0)?;
 
     let lengths = sequences.iter().map(|sequence| sequence.len() as u32);
-    let (shortest, longest) = (lengths.clone().min().unwrap_or(0), lengths.max().unwrap_or(0));
+    let shortest = lengths.clone().min().unwrap_or(0);
+    let longest = lengths.max().unwrap_or(0);
     let prior = default_prior(settings.method, shortest, longest).with(&settings.priors)?;
     // Far longer roots would be simulated in vain, at a cost that the limits on the data no longer bound.
     limits::within(
@@ -104,51 +118,35 @@ pub(crate) fn infer_with_rows(
         [1.0, 10.0 * f64::from(longest)],
     )?;
 
-    let rows = analysed_rows(dataset, settings);
+    let pipeline = Pipeline { tree, alphabet: alignment.alphabet, realign: settings.aligner == AlignerChoice::Mafft };
+    let rows = match settings.method {
+        Method::Calibrated => pipeline.align(alignment.rows.clone(), &mut Aligner::default()),
+        // The paper takes the data as they come.
+        Method::Paper => alignment.rows.clone(),
+    };
     let substitution = Fit::new(alignment.alphabet, &rows, tree).model();
-    let context = Context { tree, alphabet: alignment.alphabet, realigned: settings.aligner == AlignerChoice::Mafft };
-    let mut lab = Lab::new(context, &substitution, size, settings.seed, tracker);
+    let mut runner = SimulationRunner::new(pipeline, &substitution, size, settings.seed, tracker);
     let mut findings = match settings.method {
-        Method::Calibrated => calibrated::run(&mut lab, [&alignment.rows, &rows], &prior, &plan)?,
-        Method::Paper => paper::run(&mut lab, &rows, &prior, settings.effort)?,
+        Method::Calibrated => {
+            calibrated::run(&mut runner, Observed { given: &alignment.rows, realigned: &rows }, &prior, &plan)?
+        }
+        Method::Paper => paper::run(&mut runner, &rows, &prior, settings.effort)?,
     };
 
-    findings.adequacy.fits &= overview.gaps_in_threes.is_none();
-    let ([low, high], usual) = (prior.root_length, default_prior(settings.method, shortest, longest));
-    if low > longest || high < shortest {
-        findings.warnings.push(format!(
-            "The root length's prior ({low} to {high}) leaves out the sequences' own lengths ({shortest} to {longest}), \
-             which distorts every estimate."
-        ));
-        findings.wider_priors.insert(Quantity::RootLength, usual.range(Quantity::RootLength));
-    }
-    let is_wider = |&family: &Family| {
-        prior.shapes[family][0] < usual.shapes[family][0] || prior.shapes[family][1] > usual.shapes[family][1]
-    };
-    if !follows_paper && Family::ALL.iter().any(is_wider) {
-        findings.warnings.push(
-            "A shape's prior reaches beyond the default, where the classifier was not trained. The probabilities are \
-             still calibrated on this run's simulations, but may be less sharp."
-                .into(),
-        );
-    }
+    findings.adequacy.fits = Misfit::find(overview, &findings.adequacy, &findings.suspects).is_none();
+    findings.check_priors(&prior, settings.method, [shortest, longest]);
     if substitution.scale != 1.0 {
-        findings.warnings.push(format!(
-            "The sequences differ {} times as much as the branch lengths imply, and were simulated so. The rates are \
-             still per unit of the tree's length.",
-            significant(substitution.scale, 2)
-        ));
+        findings.cautions.push(Caution::OtherPace(substitution.scale));
     }
-    let judgement = verdict::judge(&findings, overview);
-    let report = Report {
+    let mut report = Report {
         format: FORMAT,
         version: crate::VERSION.to_owned(),
         seed: settings.seed,
         settings: settings.clone(),
-        verdict: judgement.verdict,
-        summary: judgement.summary,
-        explanation: judgement.explanation,
-        warnings: [overview.warnings.clone(), findings.warnings].concat(),
+        verdict: Verdict::new(&findings.families, findings.adequacy.fits),
+        summary: String::new(),
+        explanation: String::new(),
+        warnings: overview.warnings.iter().cloned().chain(findings.cautions.iter().map(Caution::to_string)).collect(),
         families: findings.families,
         family_errors: findings.family_errors,
         variants: findings.variants,
@@ -168,7 +166,8 @@ pub(crate) fn infer_with_rows(
         substitution,
         prior,
         posterior: findings.posterior,
-        spent: lab.spent,
+        spent: runner.spent,
     };
+    report.word_verdict();
     Ok((report, rows))
 }

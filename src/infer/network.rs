@@ -9,6 +9,7 @@ use crate::model::{Model, Parameters};
 use crate::numeric::softmax;
 use crate::summary::features;
 use libm::log;
+use sha2::{Digest, Sha256};
 use std::sync::LazyLock;
 
 /// The logarithms of root length, insertion rate, deletion rate, mean insertion length and mean deletion length.
@@ -22,7 +23,8 @@ pub fn log_parameters(grids: &ShapeGrids, parameters: &Parameters) -> LogParamet
 }
 
 /// The network predicts each log parameter as `(value - origin) / unit`, which is free of the data's size: the
-/// root relative to the tips, and rates as expected numbers of events.
+/// root relative to the tips, and rates as expected numbers of events. The constants are about the mean and deviation
+/// of each under the priors, so that all five outputs are of one size.
 pub fn origins_and_units(mean_length: f64, tree_length: f64) -> [(f64, f64); 5] {
     let rate = (3.0 - log(mean_length * tree_length), 1.0);
     [(log(mean_length), 0.15), rate, rate, (1.7, 0.8), (1.7, 0.8)]
@@ -31,10 +33,26 @@ pub fn origins_and_units(mean_length: f64, tree_length: f64) -> [(f64, f64); 5] 
 /// From the features to six model logits and five parameters.
 pub const WIDTHS: [usize; 4] = [features::COUNT, 128, 64, Model::COUNT + 5];
 
-/// For each layer, the biases and then the weights input by input, as little-endian 32-bit floats.
 static WEIGHTS: LazyLock<Vec<f32>> = LazyLock::new(|| {
-    include_bytes!("network.bin").as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect()
+    decode(include_bytes!("network.bin")).expect("network.bin is not of these features: train the network again")
 });
+
+/// The SHA-256 of the features' names in order, and of the weights that were trained on them.
+fn seal(weights: &[u8]) -> [u8; 32] {
+    Sha256::new().chain_update(features::names().join("\n")).chain_update(weights).finalize().into()
+}
+
+/// The contents of `network.bin`: the seal; then, for each layer, the biases and the weights input by input, as
+/// little-endian 32-bit floats.
+pub fn encode(weights: &[f32]) -> Vec<u8> {
+    let bytes: Vec<u8> = weights.iter().flat_map(|weight| weight.to_le_bytes()).collect();
+    [&seal(&bytes)[..], &bytes].concat()
+}
+
+fn decode(file: &[u8]) -> Option<Vec<f32>> {
+    let (sealed, weights) = file.split_first_chunk()?;
+    (*sealed == seal(weights)).then(|| weights.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
+}
 
 /// A smooth rectifier that needs only a square root, which every machine rounds alike.
 pub fn activation(x: f32) -> f32 {
@@ -50,7 +68,8 @@ pub struct Guess {
 
 impl Guess {
     pub fn new(features: &[f32], mean_length: f64, tree_length: f64) -> Self {
-        let (mut values, mut weights) = (features.to_vec(), &WEIGHTS[..]);
+        let mut values = features.to_vec();
+        let mut weights = &WEIGHTS[..];
         for (layer, &width) in WIDTHS[1..].iter().enumerate() {
             let mut sums = weights[..width].to_vec();
             // Input by input, so that vector width cannot change the order of the additions.
@@ -58,7 +77,8 @@ impl Guess {
                 let value = if layer > 0 { activation(value) } else { value };
                 sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += value * weight);
             }
-            (weights, values) = (&weights[(values.len() + 1) * width..], sums);
+            weights = &weights[(values.len() + 1) * width..];
+            values = sums;
         }
         let frames = origins_and_units(mean_length, tree_length);
         Self {
@@ -85,5 +105,14 @@ mod tests {
     #[test]
     fn the_weights_have_the_networks_shape() {
         assert_eq!(WEIGHTS.len(), WIDTHS.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum::<usize>());
+        assert_eq!(features::names().len(), features::COUNT);
+    }
+
+    #[test]
+    fn weights_that_changed_places_are_refused() {
+        let mut file = encode(&[1.0, 2.0]);
+        assert_eq!(decode(&file), Some(vec![1.0, 2.0]));
+        file[32..].rotate_left(4);
+        assert_eq!(decode(&file), None);
     }
 }

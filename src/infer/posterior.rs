@@ -20,7 +20,8 @@ pub struct Neighbourhood<'a> {
 }
 
 fn position(guess: &Guess) -> [f64; AXES] {
-    let ([a, b, c, d, e], [zipf, _, poisson]) = (guess.parameters, by_family(&guess.models));
+    let [a, b, c, d, e] = guess.parameters;
+    let [zipf, _, poisson] = by_family(&guess.models);
     [a, b, c, d, e, zipf, poisson]
 }
 

@@ -3,8 +3,10 @@
 //! The adequacy match counts how many statistics miss, not by how much. A sequence cut in half moves only four or
 //! five, so it can pass that test while making the long-tailed Zipf law look certain. This check catches it.
 
+use super::Observed;
 use crate::alignment::gaps_in;
 use crate::alphabet::GAP;
+use crate::numeric::share;
 use crate::report::{RankedGap, Ranking, Suspect};
 use crate::summary::stretches::{Oddity, Stretch, bare_ends, largest_stretches, stretches};
 use std::collections::BTreeMap;
@@ -24,6 +26,7 @@ const CUT_SHORT: f64 = 0.35;
 const DECISIVE_CUT: f64 = 0.01;
 
 /// What is most unusual in one replicate.
+#[derive(Clone, Copy)]
 pub struct Extremes {
     /// By [`Oddity`].
     stretches: [u32; 3],
@@ -39,67 +42,62 @@ impl Extremes {
     }
 }
 
-fn share(replicates: &[Extremes], matches: impl Fn(&Extremes) -> bool) -> f64 {
-    replicates.iter().filter(|replicate| matches(replicate)).count() as f64 / replicates.len() as f64
-}
-
-/// The suspects and the ranking, each with the least likely first. `given` is the user's own alignment of `rows`.
+/// The suspects and the ranking, each with the least likely first.
 pub fn find(
     names: &[String],
-    [given, rows]: [&[Vec<u8>]; 2],
+    Observed { given, realigned: rows }: Observed,
     mean_length: f64,
     replicates: &[Extremes],
 ) -> (Vec<Suspect>, Ranking) {
     let long = (mean_length / 10.0).min(crate::model::MAX_LENGTH as f64);
-    // Each candidate comes with the share that it lacks, if it is cut short.
-    let rank = |(a, a_cut): &(Suspect, f64), (b, b_cut): &(Suspect, f64)| {
-        b.decisive
-            .cmp(&a.decisive)
-            .then(b_cut.total_cmp(a_cut))
-            .then(a.p_value.total_cmp(&b.p_value))
-            .then(b.size.cmp(&a.size))
-    };
-    let oddest = names.iter().zip(stretches(rows)).zip(bare_ends(given)).enumerate().filter_map(
-        |(r, ((name, stretches), (lacking, end)))| {
-            let suspect = |oddity, size, columns: Range<usize>, p_value, decisive| Suspect {
-                taxon: name.clone(),
+    let mut ranked = Vec::new();
+    for (r, (stretches, (lacking, end))) in stretches(rows).into_iter().zip(bare_ends(given)).enumerate() {
+        let candidate = |oddity, size, columns: Range<usize>, p_value, decisive, lacking| Candidate {
+            suspect: Suspect {
+                taxon: names[r].clone(),
                 oddity,
                 size,
                 columns: [columns.start + 1, columns.end],
                 p_value,
                 decisive,
-            };
-            let odd =
-                Oddity::ALL.into_iter().zip(stretches).map(|(oddity, Stretch { size, interruptions, columns })| {
-                    let p_value = share(replicates, |replicate| replicate.stretches[oddity as usize] >= size);
-                    let decisive = p_value <= DECISIVE && f64::from(size) >= long && 10 * interruptions <= size;
-                    (suspect(oddity, size, columns, p_value, decisive), 0.0)
-                });
-            let cut = (lacking >= CUT_SHORT).then(|| {
-                let (p_value, size) = (
-                    share(replicates, |replicate| replicate.bare_end >= lacking),
-                    lacking * residues(&given[r]) as f64,
-                );
-                (
-                    suspect(
-                        Oddity::MissingEnd,
-                        size as u32,
-                        carried_over(end, given, rows),
-                        p_value,
-                        p_value <= DECISIVE_CUT,
-                    ),
-                    lacking,
-                )
-            });
-            odd.chain(cut).filter(|(suspect, _)| suspect.size > 0).min_by(rank)
-        },
-    );
-    let mut ranked: Vec<_> = oddest.collect();
-    ranked.sort_by(rank);
-    let suspects =
-        ranked.iter().filter(|(row, cut)| row.p_value <= SUSPECT || *cut > 0.0).map(|row| row.0.clone()).collect();
-    let rows_ranked = ranked.into_iter().take(RANKED).map(|row| row.0).collect();
+            },
+            lacking,
+        };
+        let mut candidates = Vec::new();
+        for (k, Stretch { size, interruptions, columns }) in stretches.into_iter().enumerate() {
+            let p_value = share(replicates, |replicate| replicate.stretches[k] >= size);
+            let decisive = p_value <= DECISIVE && f64::from(size) >= long && 10 * interruptions <= size;
+            candidates.push(candidate(Oddity::ALL[k], size, columns, p_value, decisive, 0.0));
+        }
+        if lacking >= CUT_SHORT {
+            let p_value = share(replicates, |replicate| replicate.bare_end >= lacking);
+            let size = (lacking * residues(&given[r]) as f64) as u32;
+            let columns = carried_over(end, given, rows);
+            candidates.push(candidate(Oddity::MissingEnd, size, columns, p_value, p_value <= DECISIVE_CUT, lacking));
+        }
+        ranked.extend(candidates.into_iter().filter(|candidate| candidate.suspect.size > 0).min_by(Candidate::rank));
+    }
+    ranked.sort_by(Candidate::rank);
+    let named = ranked.iter().filter(|candidate| candidate.suspect.p_value <= SUSPECT || candidate.lacking > 0.0);
+    let suspects = named.map(|candidate| candidate.suspect.clone()).collect();
+    let rows_ranked = ranked.into_iter().take(RANKED).map(|candidate| candidate.suspect).collect();
     (suspects, Ranking { rows: rows_ranked, gaps: longest_gaps(names, rows, replicates) })
+}
+
+struct Candidate {
+    suspect: Suspect,
+    /// The share of its own length that the row lacks, if it is cut short; otherwise 0.
+    lacking: f64,
+}
+
+impl Candidate {
+    /// The least likely first.
+    fn rank(&self, other: &Self) -> std::cmp::Ordering {
+        (other.suspect.decisive.cmp(&self.suspect.decisive))
+            .then(other.lacking.total_cmp(&self.lacking))
+            .then(self.suspect.p_value.total_cmp(&other.suspect.p_value))
+            .then(other.suspect.size.cmp(&self.suspect.size))
+    }
 }
 
 fn residues(row: &[u8]) -> usize {

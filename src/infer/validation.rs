@@ -9,10 +9,12 @@ const BINS: usize = 10;
 /// From each simulation's true family and the three probabilities that it was given.
 pub fn validate(cases: impl IntoIterator<Item = (Family, [f64; 3])>) -> Validation {
     let mut confusion = [[0u32; 3]; 3];
-    let (mut sure, mut sure_and_right) = (0.0, 0.0);
+    let mut sure = 0.0;
+    let mut sure_and_right = 0.0;
     let mut bins = [CalibrationBin { predicted: 0.0, observed: 0.0, count: 0 }; BINS];
     for (truth, probabilities) in cases {
-        let (truth, best) = (truth as usize, argmax(&probabilities));
+        let truth = truth as usize;
+        let best = argmax(&probabilities);
         confusion[truth][best] += 1;
         sure += f64::from(probabilities[best] >= SURE);
         sure_and_right += f64::from(probabilities[best] >= SURE && best == truth);

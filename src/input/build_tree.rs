@@ -2,7 +2,7 @@
 
 use crate::alignment::Alignment;
 use crate::alphabet::{GAP, UNKNOWN};
-use crate::formats::Problem;
+use crate::error::Problem;
 use crate::limits;
 use crate::model::fit::Fit;
 use crate::tree::Draft;

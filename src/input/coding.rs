@@ -20,7 +20,8 @@ pub enum Coding {
 pub fn examine(alignment: &Alignment) -> Coding {
     let inner = |gap: &std::ops::Range<usize>| gap.start > 0 && gap.end < alignment.columns();
     let gaps: HashSet<_> = alignment.rows.iter().flat_map(|row| gaps_in(row)).filter(inner).collect();
-    let (threes, all) = (gaps.iter().filter(|gap| gap.len() % 3 == 0).count() as u32, gaps.len() as u32);
+    let threes = gaps.iter().filter(|gap| gap.len() % 3 == 0).count() as u32;
+    let all = gaps.len() as u32;
     if alignment.alphabet != Alphabet::Dna || all == 0 {
         return Coding::No;
     }
@@ -67,7 +68,8 @@ fn translate(alignment: &Alignment) -> Option<Alignment> {
     };
     let (stops, frame) = (0..3).map(|frame| (inner_stops(frame), frame)).min()?;
     let protein_row = |row: &Vec<u8>| {
-        let (mut protein, mut codons) = (vec![GAP; alignment.columns() / 3 + 2], codons(row, frame));
+        let mut protein = vec![GAP; alignment.columns() / 3 + 2];
+        let mut codons = codons(row, frame);
         codons.pop_if(|last| last.1.is_some_and(|index| CODE[index] == b'*'));
         for (column, index) in codons {
             protein[column] = index.and_then(|index| Alphabet::Protein.code(CODE[index])).unwrap_or(UNKNOWN);

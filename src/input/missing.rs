@@ -18,7 +18,8 @@ pub fn is_mostly_unknown(row: &[u8]) -> bool {
 }
 
 fn long_runs(row: &[u8]) -> Vec<Range<usize>> {
-    let (mut runs, mut at) = (Vec::new(), 0);
+    let mut runs = Vec::new();
+    let mut at = 0;
     while let Some(start) = memchr::memchr(UNKNOWN, &row[at..]).map(|offset| at + offset) {
         at = start + row[start..].iter().take_while(|&&code| code >= UNKNOWN).count();
         if row[start..at].iter().filter(|&&code| code == UNKNOWN).count() >= LONG {
@@ -32,7 +33,8 @@ fn long_runs(row: &[u8]) -> Vec<Range<usize>> {
 pub fn fill(rows: &mut [Vec<u8>], tree: &Tree) -> Vec<usize> {
     let runs: Vec<_> = rows.iter().map(|row| long_runs(row)).collect();
     let filled = |r: usize| {
-        let (relatives, mut row) = (tips_by_distance(tree, r), rows[r].clone());
+        let relatives = tips_by_distance(tree, r);
+        let mut row = rows[r].clone();
         for column in runs[r].iter().cloned().flatten().filter(|&column| rows[r][column] == UNKNOWN) {
             row[column] =
                 relatives.iter().map(|&other| rows[other][column]).find(|&code| code != UNKNOWN).unwrap_or(UNKNOWN);
@@ -46,7 +48,8 @@ pub fn fill(rows: &mut [Vec<u8>], tree: &Tree) -> Vec<usize> {
 }
 
 fn tips_by_distance(tree: &Tree, tip: usize) -> Vec<usize> {
-    let (depths, nodes) = (tree.depths(), tree.nodes());
+    let depths = tree.depths();
+    let nodes = tree.nodes();
     // The depth at which each node's lineage parts from the tip's.
     let mut parting = vec![0.0; nodes.len()];
     for (v, node) in nodes.iter().enumerate() {

@@ -1,18 +1,21 @@
 //! Checks that an alignment and a tree belong together and can be analysed. The page and the command share it.
 
 mod build_tree;
+mod caution;
 mod coding;
 mod missing;
 mod names;
 
 use crate::alignment::{Alignment, gaps_in};
 use crate::alphabet::{Alphabet, GAP};
-use crate::formats::{self, Content, File, InputError, Problem};
+use crate::error::{DatasetProblem, InputError, Problem};
+use crate::formats::{self, Content, File};
 use crate::model::fit::Fit;
 use crate::summary::statistics::UNIQUE_GAPS;
 use crate::summary::{Statistics, statistics_of};
 use crate::tree::{Draft, Tree};
-use crate::wording::{list, significant};
+use crate::wording::list;
+use caution::InputCaution;
 use coding::Coding;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -61,13 +64,7 @@ impl Overview {
 
     fn new(file: &File, tree_file: Option<&File>, alignment: &Alignment) -> Self {
         let statistics = statistics_of(&alignment.rows);
-        let few_gaps = (statistics[UNIQUE_GAPS] < FEW_GAPS).then(|| {
-            let gaps = statistics[UNIQUE_GAPS];
-            format!(
-                "The alignment has only {gaps} unique gaps. Fewer than {FEW_GAPS} seldom tell the length laws apart."
-            )
-        });
-        Self {
+        let mut overview = Self {
             alignment_file: file.name.clone(),
             tree_file: tree_file.map(|file| file.name.clone()),
             checksum: checksum(file, tree_file),
@@ -80,7 +77,24 @@ impl Overview {
             translated: false,
             gaps_in_threes: None,
             statistics,
-            warnings: few_gaps.into_iter().chain(fragments_warning(alignment)).collect(),
+            warnings: Vec::new(),
+        };
+        if overview.unique_gaps() < FEW_GAPS {
+            overview.warn(InputCaution::FewGaps(overview.unique_gaps()));
+        }
+        overview.warn_of(fragments(alignment), InputCaution::Fragments);
+        overview
+    }
+
+    fn warn(&mut self, caution: InputCaution) {
+        self.warnings.push(caution.to_string());
+    }
+
+    /// Unless there are no such names.
+    fn warn_of(&mut self, names: impl IntoIterator<Item = String>, caution: fn(Vec<String>) -> InputCaution) {
+        let names: Vec<String> = names.into_iter().collect();
+        if !names.is_empty() {
+            self.warn(caution(names));
         }
     }
 
@@ -112,15 +126,15 @@ impl Dataset {
     pub fn prepare(alignment_file: &File, given_tree: Option<&File>, exclude: &[String]) -> Result<Self, InputError> {
         let mut alignment = read_alignment(alignment_file)?;
         if given_tree == Some(alignment_file) && alignment_file.content() != Content::AlignmentAndTree {
-            return Err(alignment_file.blame(Problem::NoTree));
+            return Err(alignment_file.blame(DatasetProblem::NoTree));
         }
-        let (given, tree_file) =
-            (given_tree.map(|file| file.read(formats::read_tree)).transpose()?, given_tree.unwrap_or(alignment_file));
+        let given = given_tree.map(|file| file.read(formats::read_tree)).transpose()?;
+        let tree_file = given_tree.unwrap_or(alignment_file);
         let tips: Vec<String> = given.iter().flat_map(Draft::tip_names).map(String::from).collect();
         let excluded =
             names::resolve(exclude, &alignment.names, &tips).map_err(|problem| alignment_file.blame(problem))?;
         let enough = |alignment: &Alignment| match alignment.rows.len() {
-            left @ ..3 => Err(alignment_file.blame(Problem::TooFewSequences(left))),
+            left @ ..3 => Err(alignment_file.blame(DatasetProblem::TooFewSequences(left))),
             _ => Ok(()),
         };
         alignment.retain(|name| !excluded.contains(name));
@@ -128,7 +142,8 @@ impl Dataset {
         if given.is_some() {
             let tips: Vec<&str> = tips.iter().map(String::as_str).collect();
             let (paired, guessed) = names::pair(&alignment.names, &tips).map_err(|problem| tree_file.blame(problem))?;
-            (alignment.names, guesses) = (paired.into_iter().map(|tip| tips[tip].to_owned()).collect(), guessed);
+            alignment.names = paired.into_iter().map(|tip| tips[tip].to_owned()).collect();
+            guesses = guessed;
             alignment.retain(|name| !excluded.contains(name));
         }
         enough(&alignment)?;
@@ -140,43 +155,29 @@ impl Dataset {
         let mut overview =
             Overview { built_tree: given_tree.is_none(), ..Overview::new(alignment_file, given_tree, &alignment) };
         if overview.unique_gaps() == 0.0 {
-            return Err(alignment_file.blame(Problem::NoGaps));
+            return Err(alignment_file.blame(DatasetProblem::NoGaps));
         } else if alignment.rows.iter().all(|row| gaps_in(row).all(|gap| gap.end == row.len())) {
-            return Err(alignment_file.blame(Problem::OnlyPadded));
+            return Err(alignment_file.blame(DatasetProblem::OnlyPadded));
         } else if tree.length() < 1e-12 {
-            return Err(tree_file.blame(Problem::ZeroTree));
+            return Err(tree_file.blame(DatasetProblem::ZeroTree));
         }
         overview.tree_length = Some(tree.length());
         let first_words = excluded.iter().filter_map(|name| name.split_whitespace().next());
         let kept: HashSet<&str> =
             alignment.names.iter().chain(&excluded).map(String::as_str).chain(first_words).collect();
-        let pruned = list(tips.iter().filter(|tip| !kept.contains(tip.as_str())));
-        if !pruned.is_empty() {
-            overview.warnings.push(format!("Tips that the alignment lacks were pruned from the tree: {pruned}."));
-        }
-        if !excluded.is_empty() {
-            overview.warnings.push(format!("Left out as you asked: {}.", list(&excluded)));
-        }
+        overview.warn_of(tips.iter().filter(|tip| !kept.contains(tip.as_str())).cloned(), InputCaution::PrunedTips);
+        overview.warn_of(excluded.iter().cloned(), InputCaution::Excluded);
         if overview.built_tree {
-            overview.warnings.push(
-                "The tree was built from the alignment by neighbour joining. Its errors carry into the result, above \
-                 all into the rates: for publication, bring a maximum-likelihood tree."
-                    .into(),
-            );
+            overview.warn(InputCaution::BuiltTree);
         }
-        if !guesses.is_empty() {
-            overview.warnings.push(format!(
-                "Check these pairings of rows with tips, whose names only resemble each other: {}.",
-                list(guesses)
-            ));
-        }
+        overview.warn_of(guesses, InputCaution::GuessedPairs);
         let mut dataset = Self { alignment, tree, overview };
         dataset.allow_for_missing_data(&draft).map_err(|problem| alignment_file.blame(problem))?;
         dataset.allow_for_codons();
         // One factor can turn years into substitutions, but it cannot give a bare topology its lengths.
         let scale = dataset.measured_scale();
         if let Some(length) = placeholder(&draft, is_other_unit(scale)).filter(|_| given_tree.is_some()) {
-            return Err(tree_file.blame(Problem::PlaceholderLengths(length)));
+            return Err(tree_file.blame(DatasetProblem::PlaceholderLengths(length)));
         }
         dataset.settle_units(scale);
         Ok(dataset)
@@ -187,22 +188,17 @@ impl Dataset {
         let unknown = alignment.names.iter().zip(&alignment.rows).filter(|(_, row)| missing::is_mostly_unknown(row));
         let unknown: BTreeSet<String> = unknown.map(|(name, _)| name.clone()).collect();
         if alignment.rows.len() < unknown.len() + 3 {
-            return Err(Problem::MostlyUnknown(list(unknown)));
+            return Err(DatasetProblem::MostlyUnknown(list(unknown)).into());
         } else if !unknown.is_empty() {
             let named = alignment.names.drain(..).zip(alignment.rows.drain(..));
             let known: HashMap<String, Vec<u8>> = named.filter(|(name, _)| !unknown.contains(name)).collect();
             (*tree, *alignment) = in_tip_order(draft, alignment.alphabet, known);
-            overview.warnings.push(format!("Rows that are mostly unknown residues were left out: {}.", list(unknown)));
+            overview.warn_of(unknown, InputCaution::MostlyUnknown);
         }
         let filled = missing::fill(&mut alignment.rows, tree);
-        if !filled.is_empty() {
-            overview.warnings.push(format!(
-                "Long runs of unknown residues in {} were filled from the nearest relative, so any indels there go unseen.",
-                list(filled.into_iter().map(|r| &alignment.names[r]))
-            ));
-        }
+        overview.warn_of(filled.into_iter().map(|r| alignment.names[r].clone()), InputCaution::Filled);
         alignment.drop_empty_columns();
-        if tree.length() < 1e-12 { Err(Problem::ZeroTree) } else { Ok(()) }
+        if tree.length() < 1e-12 { Err(DatasetProblem::ZeroTree.into()) } else { Ok(()) }
     }
 
     fn allow_for_codons(&mut self) {
@@ -211,10 +207,7 @@ impl Dataset {
             Coding::Whole(protein) => (self.alignment, self.overview.translated) = (protein, true),
             Coding::InExcess(counts @ [threes, all]) => {
                 self.overview.gaps_in_threes = Some(counts);
-                self.overview.warnings.push(format!(
-                    "{threes} of the {all} inner unique gaps are a multiple of three long, as in protein-coding DNA. \
-                     None of the length laws allows for that: analyse the translated proteins instead."
-                ));
+                self.overview.warn(InputCaution::GapsInThrees { threes, all });
             }
         }
     }
@@ -225,26 +218,18 @@ impl Dataset {
     }
 
     fn settle_units(&mut self, scale: f64) {
-        let (overview, factor) = (&mut self.overview, significant(scale, 2));
+        let overview = &mut self.overview;
         if overview.translated || is_other_unit(scale) {
-            (self.tree, overview.tree_scale) = (self.tree.scaled(scale), scale);
-            overview.warnings.push(match overview.translated {
-                true => format!(
-                    "Every gap is whole codons, so the sequences were translated and are analysed as protein. Lengths \
-                     are in amino acids. Branch lengths were multiplied by {factor} to be in amino-acid substitutions \
-                     per site, the unit of the reported rates."
-                ),
-                false => format!(
-                    "The branch lengths disagree with the sequences' divergence, as in a tree in years. They were \
-                     multiplied by {factor} to be in substitutions per site, the unit of the reported rates."
-                ),
+            self.tree = self.tree.scaled(scale);
+            overview.tree_scale = scale;
+            overview.warn(if overview.translated {
+                InputCaution::Translated(scale)
+            } else {
+                InputCaution::Rescaled(scale)
             });
         }
         if self.tree.length() < SHORT_TREE {
-            overview.warnings.push(format!(
-                "The tree's length is only {}. Below {SHORT_TREE}, few indels are expected and the answer may be vague.",
-                significant(self.tree.length(), 3)
-            ));
+            overview.warn(InputCaution::ShortTree(self.tree.length()));
         }
     }
 }
@@ -259,7 +244,8 @@ fn in_tip_order(draft: &Draft, alphabet: Alphabet, mut rows: HashMap<String, Vec
 
 /// The length that stands in for real ones, if the tree has one. `disagrees` is whether the sequences belie the lengths.
 fn placeholder(draft: &Draft, disagrees: bool) -> Option<f64> {
-    let (branches, first) = (&draft.nodes[1..], draft.nodes[1].branch_length);
+    let branches = &draft.nodes[1..];
+    let first = draft.nodes[1].branch_length;
     if branches.iter().all(|node| node.branch_length == first) {
         return (first == 1.0 || disagrees).then_some(first);
     }
@@ -272,14 +258,12 @@ fn is_other_unit(scale: f64) -> bool {
     !(1.0 / OTHER_UNITS..OTHER_UNITS).contains(&scale)
 }
 
-fn fragments_warning(alignment: &Alignment) -> Option<String> {
+/// The rows that are mostly end gaps.
+fn fragments(alignment: &Alignment) -> Vec<String> {
     let is_gap = |code: &&u8| **code == GAP;
     let end_gaps = |row: &[u8]| row.iter().take_while(is_gap).count() + row.iter().rev().take_while(is_gap).count();
     let fragments = alignment.names.iter().zip(&alignment.rows).filter(|(_, row)| 2 * end_gaps(row) > row.len());
-    let names = list(fragments.map(|(name, _)| name));
-    (!names.is_empty()).then(|| {
-        format!("These rows are mostly end gaps, which are probably missing data rather than deletions: {names}. Remove them first.")
-    })
+    fragments.map(|(name, _)| name.clone()).collect()
 }
 
 /// The SHA-256 of the alignment's bytes followed by the tree's.
@@ -291,7 +275,7 @@ pub fn checksum(alignment: &File, tree: Option<&File>) -> String {
 pub fn read_alignment(file: &File) -> Result<Alignment, InputError> {
     let alignment = file.read(formats::read_alignment)?;
     if alignment.rows.len() < 3 {
-        return Err(file.blame(Problem::TooFewSequences(alignment.rows.len())));
+        return Err(file.blame(DatasetProblem::TooFewSequences(alignment.rows.len())));
     }
     Ok(alignment)
 }
@@ -300,7 +284,7 @@ pub fn read_alignment(file: &File) -> Result<Alignment, InputError> {
 pub fn read_tree(file: &File) -> Result<Tree, InputError> {
     let draft = file.read(formats::read_tree)?;
     match draft.tip_names().count() {
-        tips @ ..3 => Err(file.blame(Problem::TooFewSequences(tips))),
+        tips @ ..3 => Err(file.blame(DatasetProblem::TooFewSequences(tips))),
         _ => Ok(draft.finish(|_| true)),
     }
 }

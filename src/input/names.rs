@@ -1,6 +1,6 @@
 //! Pairs an alignment's rows with a tree's tips.
 
-use crate::formats::Problem;
+use crate::error::DatasetProblem;
 use crate::wording::list;
 use std::collections::BTreeSet;
 use std::collections::{BTreeMap, HashMap};
@@ -46,7 +46,8 @@ fn is_rewriting(row: &str, tip: &str) -> bool {
         let mut many = many.iter();
         few.iter().all(|mark| many.any(|other| other == mark))
     };
-    let (row, tip) = (marks(row), marks(tip));
+    let row = marks(row);
+    let tip = marks(tip);
     within(&row, &tip) || within(&tip, &row)
 }
 
@@ -73,14 +74,17 @@ const RULES: [Rule; 11] = [
 
 /// For each row, the index of its tip; and the guessed pairs in words. Each rule pairs only names that earlier
 /// rules left over, and only where no other row or tip could be meant.
-pub fn pair(rows: &[String], tips: &[&str]) -> Result<(Vec<usize>, Vec<String>), Problem> {
+pub fn pair(rows: &[String], tips: &[&str]) -> Result<(Vec<usize>, Vec<String>), DatasetProblem> {
     let mut paired: Vec<Option<usize>> = vec![None; rows.len()];
-    let (mut free, mut guesses) = (vec![true; tips.len()], Vec::new());
+    let mut free = vec![true; tips.len()];
+    let mut guesses = Vec::new();
     for (rule, (row_keys, tip_key)) in RULES.into_iter().enumerate() {
         let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
         for tip in (0..tips.len()).filter(|&tip| free[tip]) {
             by_key.entry(tip_key(tips[tip])).or_default().push(tip);
         }
+        // A rule that leaves nothing of two names, such as ones without a Latin letter, has not matched them.
+        by_key.remove("");
         let mut suitors: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for row in (0..rows.len()).filter(|&row| paired[row].is_none()) {
             if let Some(&[tip]) = row_keys(&rows[row]).iter().find_map(|key| by_key.get(key)).map(Vec::as_slice) {
@@ -89,7 +93,8 @@ pub fn pair(rows: &[String], tips: &[&str]) -> Result<(Vec<usize>, Vec<String>),
         }
         for (tip, suitors) in suitors {
             if let [row] = suitors[..] {
-                (paired[row], free[tip]) = (Some(tip), false);
+                paired[row] = Some(tip);
+                free[tip] = false;
                 guesses.extend((rule >= CERTAIN_RULES).then(|| format!("{} with {}", rows[row], tips[tip])));
             }
         }
@@ -97,7 +102,7 @@ pub fn pair(rows: &[String], tips: &[&str]) -> Result<(Vec<usize>, Vec<String>),
     paired.iter().copied().collect::<Option<_>>().map(|paired| (paired, guesses)).ok_or_else(|| {
         let spare: Vec<&str> = tips.iter().zip(free).filter(|&(_, free)| free).map(|(&tip, _)| tip).collect();
         let unpaired = rows.iter().zip(&paired).filter(|(_, tip)| tip.is_none());
-        Problem::NotInTree(list(
+        DatasetProblem::NotInTree(list(
             unpaired.enumerate().map(|(i, (row, _))| with_nearest(row, if i < 8 { &spare } else { &[] })),
         ))
     })
@@ -112,7 +117,7 @@ fn with_nearest(row: &str, spare: &[&str]) -> String {
 }
 
 /// The rows and tips that the user named. What is not a name may be a list of them, with commas between.
-pub fn resolve(wanted: &[String], rows: &[String], tips: &[String]) -> Result<BTreeSet<String>, Problem> {
+pub fn resolve(wanted: &[String], rows: &[String], tips: &[String]) -> Result<BTreeSet<String>, DatasetProblem> {
     let find = |name: &str| {
         let all = || rows.iter().chain(tips);
         // A FASTA header's description need not be typed.
@@ -123,12 +128,17 @@ pub fn resolve(wanted: &[String], rows: &[String], tips: &[String]) -> Result<BT
         Some(_) => vec![text.as_str()],
         None => text.split(',').map(str::trim).collect(),
     });
-    parts.map(|name| find(name).ok_or_else(|| Problem::NoSuchTaxon(name.to_owned()))).collect()
+    parts.map(|name| find(name).ok_or_else(|| DatasetProblem::NoSuchTaxon(name.to_owned()))).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_without_a_latin_letter_do_not_all_resemble_each_other() {
+        assert!(pair(&["a".into(), "猫".into()], &["a", "犬"]).is_err());
+    }
 
     fn paired(rows: &[&str], tips: &[&str]) -> Result<Vec<usize>, String> {
         pair(&rows.iter().map(|&row| row.into()).collect::<Vec<_>>(), tips)

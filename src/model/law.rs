@@ -30,26 +30,46 @@ impl Family {
 
     /// As in flags, JSON and tables.
     pub fn name(self) -> &'static str {
-        ["zipf", "geometric", "poisson"][self as usize]
+        match self {
+            Self::Zipf => "zipf",
+            Self::Geometric => "geometric",
+            Self::Poisson => "poisson",
+        }
     }
 
     /// As in a sentence.
     pub fn label(self) -> &'static str {
-        ["Zipf", "geometric", "Poisson"][self as usize]
+        match self {
+            Self::Zipf => "Zipf",
+            Self::Geometric => "geometric",
+            Self::Poisson => "Poisson",
+        }
     }
 
     pub fn shape_symbol(self) -> &'static str {
-        ["a", "p", "λ"][self as usize]
+        match self {
+            Self::Zipf => "a",
+            Self::Geometric => "p",
+            Self::Poisson => "λ",
+        }
     }
 
     /// The ends of the shape's published prior, which is uniform. Each range gives mean lengths from about 1.5 to 25.
     pub fn shape_prior(self) -> [f64; 2] {
-        [[1.03, 2.78], [0.04, 0.66], [1.5, 25.0]][self as usize]
+        match self {
+            Self::Zipf => [1.03, 2.78],
+            Self::Geometric => [0.04, 0.66],
+            Self::Poisson => [1.5, 25.0],
+        }
     }
 
     /// The shapes that can be simulated.
     pub fn shape_limits(self) -> [f64; 2] {
-        [[0.01, 20.0], [0.001, 0.999], [0.01, 100.0]][self as usize]
+        match self {
+            Self::Zipf => [0.01, 20.0],
+            Self::Geometric => [0.001, 0.999],
+            Self::Poisson => [0.01, 100.0],
+        }
     }
 
     /// All three are exponential families: the log weight of length k is `θ(shape)·T(k) + h(k)`. This is θ.
@@ -106,7 +126,11 @@ impl<T> Index<Family> for ByFamily<T> {
     type Output = T;
 
     fn index(&self, family: Family) -> &T {
-        [&self.zipf, &self.geometric, &self.poisson][family as usize]
+        match family {
+            Family::Zipf => &self.zipf,
+            Family::Geometric => &self.geometric,
+            Family::Poisson => &self.poisson,
+        }
     }
 }
 
@@ -147,6 +171,12 @@ impl LengthLaw {
     pub fn mean(self) -> f64 {
         self.probabilities().iter().zip(1..).map(|(p, k)| p * f64::from(k)).sum()
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Insertion,
+    Deletion,
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! What is simulated: length laws, the six indel models with their priors, and substitution models.
 
 pub mod fit;
+mod gap_costs;
 pub mod law;
 pub mod prior;
 mod ranges;
@@ -9,7 +10,8 @@ pub mod shape_grid;
 pub mod substitution;
 mod wag;
 
-pub use law::{ByFamily, Family, LengthLaw, MAX_LENGTH};
+pub use gap_costs::GapCosts;
+pub use law::{ByFamily, Family, Kind, LengthLaw, MAX_LENGTH};
 pub use prior::{Model, Parameters, Prior, Variant};
 pub use ranges::{Quantity, Ranges};
 pub use substitution::Substitution;

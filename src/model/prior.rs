@@ -1,7 +1,7 @@
 //! The six indel models, their parameters and their priors.
 
 use super::{ByFamily, Family, LengthLaw};
-use crate::formats::Problem;
+use crate::error::Problem;
 use crate::limits::{self, within};
 use crate::random::Rng;
 use rand::RngExt;

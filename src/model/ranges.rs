@@ -1,7 +1,7 @@
 //! The priors as users edit them: a range for each quantity, in its natural unit.
 
-use super::{Family, Parameters, Prior};
-use crate::formats::Problem;
+use super::{Family, Kind, Parameters, Prior};
+use crate::error::{Problem, ValueProblem};
 use crate::limits::{self, within};
 use libm::{exp10, log10};
 use serde::{Deserialize, Serialize};
@@ -26,35 +26,59 @@ impl Quantity {
         [Self::RootLength, Self::TotalRate, Self::RateRatio, Self::ZipfShape, Self::GeometricShape, Self::PoissonShape];
 
     pub fn shape_of(family: Family) -> Self {
-        Self::ALL[3 + family as usize]
+        match family {
+            Family::Zipf => Self::ZipfShape,
+            Family::Geometric => Self::GeometricShape,
+            Family::Poisson => Self::PoissonShape,
+        }
     }
 
     /// As in flags and JSON.
     pub fn name(self) -> &'static str {
-        ["root_length", "total_rate", "rate_ratio", "zipf_shape", "geometric_shape", "poisson_shape"][self as usize]
+        match self {
+            Self::RootLength => "root_length",
+            Self::TotalRate => "total_rate",
+            Self::RateRatio => "rate_ratio",
+            Self::ZipfShape => "zipf_shape",
+            Self::GeometricShape => "geometric_shape",
+            Self::PoissonShape => "poisson_shape",
+        }
     }
 
     pub fn label(self) -> &'static str {
-        ["root length", "total indel rate", "insertion/deletion ratio", "Zipf a", "geometric p", "Poisson λ"]
-            [self as usize]
+        match self {
+            Self::RootLength => "root length",
+            Self::TotalRate => "total indel rate",
+            Self::RateRatio => "insertion/deletion ratio",
+            Self::ZipfShape => "Zipf a",
+            Self::GeometricShape => "geometric p",
+            Self::PoissonShape => "Poisson λ",
+        }
     }
 
     /// The widest range that may be chosen.
     pub fn limits(self) -> [f64; 2] {
-        [limits::ROOT_LENGTH, [1e-6, 1.0], [0.01, 100.0], [0.8, 5.0], [0.02, 0.9], [0.5, 40.0]][self as usize]
+        match self {
+            Self::RootLength => limits::ROOT_LENGTH,
+            Self::TotalRate => [1e-6, 1.0],
+            Self::RateRatio => [0.01, 100.0],
+            Self::ZipfShape => [0.8, 5.0],
+            Self::GeometricShape => [0.02, 0.9],
+            Self::PoissonShape => [0.5, 40.0],
+        }
     }
 
     /// Reads `LOW,HIGH`.
     pub fn parse_range(self, text: &str) -> Result<[f64; 2], Problem> {
         let (low, high) = text.split_once(',').unwrap_or_default();
-        let range = low.trim().parse().ok().zip(high.trim().parse().ok()).ok_or(Problem::NotARange)?.into();
+        let range = low.trim().parse().ok().zip(high.trim().parse().ok()).ok_or(ValueProblem::NotARange)?.into();
         self.check(range).map(|()| range)
     }
 
     pub fn check(self, [low, high]: [f64; 2]) -> Result<(), Problem> {
         within(self.label(), low, self.limits()).and(within(self.label(), high, self.limits()))?;
         // A point would leave the posterior nothing to move in.
-        if high >= 1.01 * low { Ok(()) } else { Err(Problem::NotARange) }
+        if high >= 1.01 * low { Ok(()) } else { Err(ValueProblem::NotARange.into()) }
     }
 
     /// To the scale on which the prior is uniform.
@@ -62,13 +86,14 @@ impl Quantity {
         if matches!(self, Self::TotalRate | Self::RateRatio) { log10(value) } else { value }
     }
 
-    /// For a shape, those of insertions and of deletions.
-    pub fn values(self, parameters: &Parameters) -> [f64; 2] {
+    /// A shape is that of insertions, unless `kind` says otherwise.
+    pub fn value(self, parameters: &Parameters, kind: Option<Kind>) -> f64 {
         match self {
-            Self::RootLength => [parameters.root_length.into(); 2],
-            Self::TotalRate => [parameters.insertion_rate + parameters.deletion_rate; 2],
-            Self::RateRatio => [parameters.insertion_rate / parameters.deletion_rate; 2],
-            _ => [parameters.insertion_shape, parameters.deletion_shape],
+            Self::RootLength => parameters.root_length.into(),
+            Self::TotalRate => parameters.insertion_rate + parameters.deletion_rate,
+            Self::RateRatio => parameters.insertion_rate / parameters.deletion_rate,
+            _ if kind == Some(Kind::Deletion) => parameters.deletion_shape,
+            _ => parameters.insertion_shape,
         }
     }
 }
@@ -76,12 +101,14 @@ impl Quantity {
 impl Prior {
     pub fn range(&self, quantity: Quantity) -> [f64; 2] {
         // Rounded, so that a range that went through its logarithm reads as it was typed.
-        let rounded = |x: f64| crate::wording::significant(exp10(x), 9).parse().unwrap_or(exp10(x));
+        let rounded = |x: f64| crate::numeric::round_to_digits(exp10(x), 9);
         match quantity {
             Quantity::RootLength => self.root_length.map(f64::from),
             Quantity::TotalRate => self.log_total_rate.map(rounded),
             Quantity::RateRatio => self.log_rate_ratio.map(rounded),
-            shape => self.shapes[Family::ALL[shape as usize - 3]],
+            Quantity::ZipfShape => self.shapes.zipf,
+            Quantity::GeometricShape => self.shapes.geometric,
+            Quantity::PoissonShape => self.shapes.poisson,
         }
     }
 
@@ -92,13 +119,15 @@ impl Prior {
             quantity.check(range)?;
             let [low, high] = self.range(quantity);
             if !matches!(quantity, Quantity::TotalRate | Quantity::RateRatio) && (range[0] >= high || range[1] <= low) {
-                return Err(Problem::RemotePrior { what: quantity.label(), low, high });
+                return Err(ValueProblem::RemotePrior { what: quantity.label(), low, high }.into());
             }
             match quantity {
                 Quantity::RootLength => self.root_length = range.map(|end| end.round() as u32),
                 Quantity::TotalRate => self.log_total_rate = range.map(log10),
                 Quantity::RateRatio => self.log_rate_ratio = range.map(log10),
-                shape => self.shapes[Family::ALL[shape as usize - 3]] = range,
+                Quantity::ZipfShape => self.shapes.zipf = range,
+                Quantity::GeometricShape => self.shapes.geometric = range,
+                Quantity::PoissonShape => self.shapes.poisson = range,
             }
         }
         Ok(self)

@@ -2,9 +2,8 @@
 
 use super::law::LOG_LENGTH;
 use super::{Family, LengthLaw, MAX_LENGTH};
-use crate::random::Rng;
+use crate::random::{Rng, exponential};
 use rand::RngExt;
-use rand_distr::Distribution;
 
 /// Zipf lengths are proposed from the octaves 1, 2-3, 4-7, ..., 128-255.
 const OCTAVES: usize = 8;
@@ -33,7 +32,8 @@ impl LengthSampler {
             Family::Zipf => {
                 // Octave j has 2^j lengths, none heavier than 2^(-ja).
                 let step = libm::exp2(1.0 - shape);
-                let (mut weight, mut total) = (1.0, 0.0);
+                let mut weight = 1.0;
+                let mut total = 0.0;
                 let cumulative = std::array::from_fn(|_| {
                     total += weight;
                     weight *= step;
@@ -70,7 +70,8 @@ impl LengthSampler {
             Self::Geometric { scale } => Some(1 + (exponential(rng) * scale) as u32 as usize),
             Self::Poisson { lambda, total } => {
                 let mut left = rng.random::<f64>() * total;
-                let (mut length, mut weight) = (1, lambda);
+                let mut length = 1;
+                let mut weight = lambda;
                 while left >= weight && length <= MAX_LENGTH {
                     left -= weight;
                     length += 1;
@@ -80,13 +81,6 @@ impl LengthSampler {
             }
         }
     }
-}
-
-/// A draw from the exponential law of mean 1. The ziggurat calls the platform's `exp` and `ln` for about one draw
-/// in fifty, but draws are only ever compared or rounded, so a different last bit changes about one in 10^15.
-#[inline(always)]
-pub fn exponential(rng: &mut Rng) -> f64 {
-    rand_distr::Exp1.sample(rng)
 }
 
 #[cfg(test)]
@@ -101,7 +95,8 @@ mod tests {
         for family in Family::ALL {
             for shape in family.shape_prior().into_iter().chain(family.shape_limits()) {
                 let law = LengthLaw { family, shape };
-                let (sampler, mut rng) = (LengthSampler::new(law), stream(1, Purpose::Simulate, 0));
+                let sampler = LengthSampler::new(law);
+                let mut rng = stream(1, Purpose::Simulate, 0);
                 let mut counts = [0.0; MAX_LENGTH];
                 (0..DRAWS).for_each(|_| counts[sampler.sample(&mut rng) as usize - 1] += 1.0);
                 let expected = law.probabilities().map(|p| p * DRAWS as f64);

@@ -72,7 +72,8 @@ impl ShapeGrids {
     /// `ln ∫ Π P(k | shape) · exp(-hazard · mean(shape)) d prior(shape)`. The hazard is that of deletions which
     /// start left of the sequence; pass 0 for the lengths alone.
     pub fn log_evidence(&self, sample: &LengthSample, family: Family, hazard: f64) -> f64 {
-        let (grid, (statistic, base)) = (&self.0[family], sample.sums[family as usize]);
+        let grid = &self.0[family];
+        let (statistic, base) = sample.sums[family as usize];
         let terms: [f64; POINTS] = std::array::from_fn(|i| {
             grid.natural[i] * statistic - sample.count * grid.log_total[i] - hazard * grid.mean[i]
         });
@@ -83,7 +84,8 @@ impl ShapeGrids {
     pub fn shape_with_log_mean(&self, family: Family, log_mean: f64) -> f64 {
         let table = &self.0[family].log_means;
         let above = table.partition_point(|point| point.0 < log_mean).clamp(1, table.len() - 1);
-        let (a, b) = (table[above - 1], table[above]);
+        let a = table[above - 1];
+        let b = table[above];
         a.1 + (b.1 - a.1) * ((log_mean - a.0) / (b.0 - a.0)).clamp(0.0, 1.0)
     }
 

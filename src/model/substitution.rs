@@ -2,7 +2,7 @@
 
 use super::wag;
 use crate::alphabet::Alphabet;
-use crate::formats::Problem;
+use crate::error::Problem;
 use crate::limits::within;
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
@@ -76,7 +76,8 @@ impl Substitution {
     }
 
     pub fn process(&self) -> Process {
-        let (pi, states) = (&self.frequencies, self.frequencies.len());
+        let pi = &self.frequencies;
+        let states = self.frequencies.len();
         let rate = |i: usize, j: usize| if i == j { 0.0 } else { self.exchangeability(i.max(j), i.min(j)) * pi[j] };
         let leaving: Vec<f64> = (0..states).map(|i| (0..states).map(|j| rate(i, j)).sum()).collect();
         let mean_rate: f64 = leaving.iter().zip(pi).map(|(rate, p)| rate * p).sum();

@@ -17,7 +17,8 @@ pub const P_VALUES: Figure<Report> = Figure {
     draw: draw_p_values,
     table: |report| {
         let rows = NAMES.iter().enumerate().map(|(k, &(name, meaning))| {
-            let (p, range) = (report.adequacy.p_values[k], report.adequacy.predicted[k].interval);
+            let p = report.adequacy.p_values[k];
+            let range = report.adequacy.predicted[k].interval;
             let verdict = if IN_RANGE.contains(&p) { "yes" } else { "no" };
             row![name, meaning, report.statistics[k], range.median, range.low, range.high, p, verdict]
         });
@@ -67,7 +68,8 @@ fn draw_p_values(report: &Report, width: f64) -> Sheet {
         Paint(Ink::Accent, 0.12),
     );
     for (k, &p) in p_values.iter().enumerate() {
-        let (x, y) = (panel.x.at(p), row_y(&panel, k));
+        let x = panel.x.at(p);
+        let y = row_y(&panel, k);
         if IN_RANGE.contains(&p) {
             sheet.dot((x, y), 4.0, Ink::Accent);
         } else {
@@ -96,7 +98,8 @@ fn draw_match(report: &Report, width: f64) -> Sheet {
     let mut sheet = Sheet::new(width, 250.0);
     let total: f64 = adequacy.histogram.iter().copied().map(f64::from).sum();
     let shares: Vec<f64> = adequacy.histogram.iter().map(|&n| f64::from(n) / total.max(1.0)).collect();
-    let (step, tallest) = (1.0 / COUNT as f64, shares.iter().copied().fold(0.0, f64::max));
+    let step = 1.0 / COUNT as f64;
+    let tallest = shares.iter().copied().fold(0.0, f64::max);
     let start = (adequacy.matched.min(adequacy.threshold) - 3.0 * step).clamp(-step / 2.0, 0.5);
     let panel =
         Panel::filling(&sheet, 26.0, (Scale::Linear, [start, 1.0 + step / 2.0]), (Scale::Share, [0.0, tallest * 1.05]));
@@ -126,7 +129,8 @@ pub struct Chosen {
 
 impl Chosen {
     pub fn new(report: &Report, k: usize) -> Self {
-        let (p_value, predicted) = (report.adequacy.p_values[k], report.adequacy.predicted[k].clone());
+        let p_value = report.adequacy.p_values[k];
+        let predicted = report.adequacy.predicted[k].clone();
         Self { label: NAMES[k].1, observed: report.statistics[k], p_value, predicted }
     }
 

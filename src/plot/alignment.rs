@@ -5,9 +5,9 @@ use super::axes::{Axis, Scale};
 use super::sheet::{Anchor, Ink, Paint, Point, Sheet, shortened};
 use super::viewport::{Layout, STRIP, TOP, Viewport};
 use crate::alignment::gaps_in;
+use crate::alignment_view::{AlignmentView, Block, Highlight};
 use crate::formats::table::Table;
 use crate::row;
-use crate::scene::{Block, Highlight, Scene};
 use crate::tree::Tree;
 use crate::wording::count;
 use std::ops::Range;
@@ -16,54 +16,54 @@ use std::rc::Rc;
 /// The shortest gap of each colour, and its label.
 const CLASSES: [(usize, &str); 5] = [(1, "gap of 1"), (2, "2–3"), (4, "4–9"), (10, "10–29"), (30, "30+")];
 
-pub struct View {
-    pub scene: Rc<Scene>,
+pub struct FramedView {
+    pub view: Rc<AlignmentView>,
     pub viewport: Viewport,
     pub highlight: Option<Rc<Highlight>>,
 }
 
-const fn figure(name: &'static str, title: &'static str, caption: &'static str) -> Figure<View> {
+const fn figure(name: &'static str, title: &'static str, caption: &'static str) -> Figure<FramedView> {
     Figure { name, title, caption, draw, table }
 }
 
-pub static AS_READ: Figure<View> = figure(
+pub static AS_READ: Figure<FramedView> = figure(
     "as_read",
     "The alignment, as it was read",
     "Grey is sequence, and gaps are coloured by length. The strip on top shows each column's share of gaps. Zoom in to \
      read the letters, and drag to move.",
 );
-pub static ANALYSED: Figure<View> = figure(
+pub static ANALYSED: Figure<FramedView> = figure(
     "analysed",
     "The alignment that was analysed",
     "By default your sequences are realigned, as the simulations are, so columns and gaps differ from your file's. Grey \
      is sequence, and gaps are coloured by length. What you choose above or below is lit up. Zoom in to read the \
      letters, and drag to move.",
 );
-pub static TRUE: Figure<View> = figure(
+pub static TRUE: Figure<FramedView> = figure(
     "true_alignment",
     "What really happened",
     "The true alignment: residues share a column only if they descend from one residue. An insertion shows as a gap in \
      all the rows that lack it.",
 );
-pub static REALIGNED: Figure<View> = figure(
+pub static REALIGNED: Figure<FramedView> = figure(
     "realigned",
     "What the aligner makes of it",
     "The same sequences, stripped of their gaps and aligned again. The aligner merges, moves and loses gaps; real data \
      only ever look like this.",
 );
 
-fn table(View { scene, .. }: &View) -> Table {
-    let named = scene.alignment.names.iter().zip(&scene.alignment.rows);
+fn table(FramedView { view, .. }: &FramedView) -> Table {
+    let named = view.alignment.names.iter().zip(&view.alignment.rows);
     let rows =
         named.flat_map(|(name, row)| gaps_in(row).map(|gap| row![&**name, gap.start as f64 + 1.0, gap.len() as f64]));
     Table::new(&["taxon", "gap_start", "gap_length"], rows)
 }
 
-impl View {
+impl FramedView {
     /// What lies under a point, in words.
     pub fn describe(&self, width: f64, point: Point) -> Option<String> {
-        let [column, r] = Layout::new(&self.scene, self.viewport, width).residue_at(point)?;
-        let alignment = &self.scene.alignment;
+        let [column, r] = Layout::new(&self.view, self.viewport, width).residue_at(point)?;
+        let alignment = &self.view.alignment;
         let what = match gaps_in(&alignment.rows[r]).find(|gap| gap.contains(&column)) {
             Some(gap) => format!("a gap of {}", count(gap.len())),
             None => char::from(alignment.alphabet.letter(alignment.rows[r][column])).to_string(),
@@ -76,15 +76,15 @@ fn gap_ink(gap: &Block) -> Ink {
     Ink::Step(CLASSES.partition_point(|class| class.0 <= gap.columns.len()) as u8 - 1)
 }
 
-fn draw(View { scene, viewport, highlight }: &View, width: f64) -> Sheet {
-    let layout = Layout::new(scene, *viewport, width);
+fn draw(FramedView { view, viewport, highlight }: &FramedView, width: f64) -> Sheet {
+    let layout = Layout::new(view, *viewport, width);
     let mut sheet = Sheet::new(width, TOP + layout.height + 26.0);
     let mut fill = |block: &Block, paint: Paint| {
         layout.corners(block).into_iter().for_each(|[corner, opposite]| sheet.rectangle(corner, opposite, paint));
     };
-    fill(&Block { rows: 0..scene.alignment.rows.len(), columns: 0..scene.alignment.columns() }, Paint(Ink::Grid, 0.7));
+    fill(&Block { rows: 0..view.alignment.rows.len(), columns: 0..view.alignment.columns() }, Paint(Ink::Grid, 0.7));
     let has_lit_gaps = highlight.as_ref().is_some_and(|lit| lit.areas.is_empty());
-    scene.gaps.iter().for_each(|gap| {
+    view.gaps.iter().for_each(|gap| {
         fill(
             gap,
             Paint(
@@ -103,9 +103,9 @@ fn draw(View { scene, viewport, highlight }: &View, width: f64) -> Sheet {
         lit.gaps.iter().for_each(|gap| fill(gap, gap_ink(gap).into()));
         lit.areas.iter().for_each(|area| fill(area, Paint(Ink::Accent, 0.5)));
     }
-    draw_rows(&mut sheet, scene, &layout);
-    draw_strip(&mut sheet, scene, &layout, highlight.as_deref());
-    scene.tree.iter().for_each(|tree| draw_tree(&mut sheet, tree, &layout));
+    draw_rows(&mut sheet, view, &layout);
+    draw_strip(&mut sheet, view, &layout, highlight.as_deref());
+    view.tree.iter().for_each(|tree| draw_tree(&mut sheet, tree, &layout));
     let keys = (0..).zip(CLASSES).map(|(step, (_, label))| (label, Ink::Step(step).into()));
     sheet.height = sheet.legend_at(TOP + layout.height + 6.0, keys) - 6.0;
     sheet
@@ -117,14 +117,16 @@ fn whole(visible: Range<f64>) -> Range<usize> {
 }
 
 /// Names and letters, where there is room for them.
-fn draw_rows(sheet: &mut Sheet, Scene { alignment, .. }: &Scene, layout: &Layout) {
-    let ([wide, tall], columns) = (layout.cell, whole(layout.visible(0)));
+fn draw_rows(sheet: &mut Sheet, AlignmentView { alignment, .. }: &AlignmentView, layout: &Layout) {
+    let [wide, tall] = layout.cell;
+    let columns = whole(layout.visible(0));
     if tall < 11.0 {
         let middle = ((layout.tree_width + layout.left) / 2.0, TOP + layout.height / 2.0);
         return sheet.text("Zoom in for names", middle, Anchor::Upright, Ink::Muted);
     }
     for r in whole(layout.visible(1)) {
-        let (y, room) = (layout.y(r as f64 + 0.5), layout.left - layout.tree_width - 11.0);
+        let y = layout.y(r as f64 + 0.5);
+        let room = layout.left - layout.tree_width - 11.0;
         sheet.text(shortened(&alignment.names[r], room), (layout.tree_width + 6.0, y), Anchor::Left, Ink::Text);
         if wide >= 5.5 {
             let letters: Vec<u8> =
@@ -135,10 +137,12 @@ fn draw_rows(sheet: &mut Sheet, Scene { alignment, .. }: &Scene, layout: &Layout
 }
 
 /// The share of gaps along the whole alignment, the part in view, and a ruler of that part.
-fn draw_strip(sheet: &mut Sheet, scene: &Scene, layout: &Layout, highlight: Option<&Highlight>) {
-    let ([top, bottom], visible, taxa) = (STRIP, layout.visible(0), scene.alignment.rows.len() as f64);
-    let step = scene.gaps_by_column.len().div_ceil(((layout.right - layout.left) as usize).max(1));
-    let outline = scene.gaps_by_column.chunks(step).enumerate().flat_map(|(index, counts)| {
+fn draw_strip(sheet: &mut Sheet, view: &AlignmentView, layout: &Layout, highlight: Option<&Highlight>) {
+    let [top, bottom] = STRIP;
+    let visible = layout.visible(0);
+    let taxa = view.alignment.rows.len() as f64;
+    let step = view.gaps_by_column.len().div_ceil(((layout.right - layout.left) as usize).max(1));
+    let outline = view.gaps_by_column.chunks(step).enumerate().flat_map(|(index, counts)| {
         let share = counts.iter().map(|&count| f64::from(count)).sum::<f64>() / counts.len() as f64 / taxa;
         [0, counts.len()].map(|end| (layout.strip_x((index * step + end) as f64), bottom - (bottom - top) * share))
     });
@@ -167,7 +171,8 @@ fn draw_strip(sheet: &mut Sheet, scene: &Scene, layout: &Layout, highlight: Opti
 }
 
 fn draw_tree(sheet: &mut Sheet, tree: &Tree, layout: &Layout) {
-    let (nodes, depths) = (tree.nodes(), tree.depths());
+    let nodes = tree.nodes();
+    let depths = tree.depths();
     let x = Axis::new(Scale::Linear, [0.0, depths.iter().copied().fold(0.0, f64::max)], [2.0, layout.tree_width]);
     // A node stands midway between its first and last child.
     let mut spans = vec![[f64::MAX, f64::MIN]; nodes.len()];
@@ -175,12 +180,15 @@ fn draw_tree(sheet: &mut Sheet, tree: &Tree, layout: &Layout) {
         if node.is_tip() {
             spans[v] = [layout.y(f64::from(node.tips.start) + 0.5); 2];
         }
-        let (y, [first, last]) = ((spans[v][0] + spans[v][1]) / 2.0, spans[node.parent as usize]);
+        let y = (spans[v][0] + spans[v][1]) / 2.0;
+        let [first, last] = spans[node.parent as usize];
         spans[node.parent as usize] = [first.min(y), last.max(y)];
     }
-    let (top, bottom) = (TOP, TOP + layout.height);
+    let top = TOP;
+    let bottom = TOP + layout.height;
     for (v, node) in nodes.iter().enumerate() {
-        let ([first, last], here) = (spans[v], x.at(depths[v]));
+        let [first, last] = spans[v];
+        let here = x.at(depths[v]);
         let y = (first + last) / 2.0;
         if (top..bottom).contains(&y) {
             sheet.rectangle((x.at(depths[node.parent as usize]), y - 0.5), (here, y + 0.5), Ink::Muted);

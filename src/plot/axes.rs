@@ -104,7 +104,8 @@ impl Panel {
 
     /// The base line and its title, for an axis whose labels the caller places with [`Self::x_label`].
     pub fn base(&self, sheet: &mut Sheet, title: &str) {
-        let ([left, right], bottom) = (self.x.pixels, self.y.pixels[0]);
+        let [left, right] = self.x.pixels;
+        let bottom = self.y.pixels[0];
         sheet.line([(left, bottom), (right, bottom)], 1.0, Ink::Muted);
         if !title.is_empty() {
             sheet.text(title, ((left + right) / 2.0, bottom + 32.0), Anchor::Centre, Ink::Muted);
@@ -142,7 +143,8 @@ impl Panel {
 
     /// A labelled vertical line.
     pub fn marker(&self, sheet: &mut Sheet, x: f64, label: &str, ink: Ink) {
-        let (pixel, [bottom, top]) = (self.x.at(x), self.y.pixels);
+        let pixel = self.x.at(x);
+        let [bottom, top] = self.y.pixels;
         sheet.line([(pixel, bottom), (pixel, top - 4.0)], 2.0, ink);
         let half = super::sheet::text_width(label) / 2.0 + 4.0;
         sheet.bold(label, (pixel.min(sheet.width - half).max(half), top - 13.0), Anchor::Centre, ink);

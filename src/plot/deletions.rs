@@ -23,7 +23,8 @@ pub static FRAGMENTS: Figure<DeletionReport> = Figure {
 };
 
 fn draw_fragments(report: &DeletionReport, width: f64) -> Sheet {
-    let (mut sheet, histogram) = (Sheet::new(width, 250.0), &report.fragment_lengths);
+    let mut sheet = Sheet::new(width, 250.0);
+    let histogram = &report.fragment_lengths;
     let tallest = histogram.bins().map(|bin| bin.1).fold(0.0, f64::max);
     let panel = Panel::filling(
         &sheet,
@@ -94,14 +95,16 @@ fn draw_call(call: &Call, width: f64) -> Sheet {
     let keys = SHADES.iter().enumerate().map(|(class, shading)| (shading.1, shade(class).into()));
     let top = sheet.legend(keys.chain([("mate", MATE)])) + 44.0;
     sheet.height = top + ROW * call.evidence.len() as f64 + 4.0;
-    let (start, end) = (f64::from(call.position), f64::from(call.position + call.length));
+    let start = f64::from(call.position);
+    let end = f64::from(call.position + call.length);
     let spans =
         call.evidence.iter().flat_map(|read| read.flanks.iter().map(|flank| flank.span).chain(read.mate)).flatten();
     let reach = spans
         .map(|at| (start - f64::from(at)).max(f64::from(at) - end))
         .filter(|&beyond| beyond < 2_000.0)
         .fold(50.0, f64::max);
-    let (side, middle) = (0.43 * width, 0.14 * width);
+    let side = 0.43 * width;
+    let middle = 0.14 * width;
     let x = |position: f64| {
         let along = |from: f64, length: f64| ((position - from) / length).clamp(0.0, 1.0);
         side * along(start - reach, reach) + middle * along(start, end - start) + side * along(end, reach)
@@ -143,7 +146,8 @@ fn draw_flank(
 ) {
     let class = |phred: u8| SHADES.partition_point(|shading| shading.0 <= phred) - 1;
     for (phreds, y) in [(before, top), (after, top + 7.0)] {
-        let (step, mut at) = (f64::from(end - start) / phreds.len() as f64, f64::from(*start));
+        let step = f64::from(end - start) / phreds.len() as f64;
+        let mut at = f64::from(*start);
         for run in phreds.chunk_by(|&a, &b| class(a) == class(b)) {
             let from = x(at);
             at += step * run.len() as f64;

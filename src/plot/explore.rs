@@ -36,13 +36,14 @@ fn law_table(setup: &Setup) -> Table {
 
 fn draw_laws(setup: &Setup, width: f64, logarithmic: bool) -> Sheet {
     const FLOOR: f64 = 1e-4;
-    let (mut sheet, laws) = (Sheet::new(width, 200.0), Family::ALL.map(|family| setup.law(family)));
+    let mut sheet = Sheet::new(width, 200.0);
+    let laws = Family::ALL.map(|family| setup.law(family));
     let labels =
         laws.map(|law| format!("{} {}={}", law.family.label(), law.family.shape_symbol(), significant(law.shape, 2)));
     let top = sheet.legend(laws.iter().zip(&labels).map(|(law, label)| (&**label, Ink::Family(law.family).into())));
     let chances = laws.map(|law| law.probabilities());
-    let (tallest, longest) =
-        (chances.as_flattened().iter().copied().fold(0.0, f64::max), if logarithmic { MAX_LENGTH } else { 40 });
+    let tallest = chances.as_flattened().iter().copied().fold(0.0, f64::max);
+    let longest = if logarithmic { MAX_LENGTH } else { 40 };
     let panel = match logarithmic {
         true => Panel::filling(&sheet, top, (Scale::Log, [1.0, longest as f64]), (Scale::Log, [FLOOR, 1.0])),
         false => {
@@ -154,7 +155,8 @@ fn length_counts(round: &Round) -> [u32; MAX_LENGTH] {
 }
 
 fn draw_round(round: &Round, width: f64) -> Sheet {
-    let (mut sheet, counts) = (Sheet::new(width, 220.0), length_counts(round));
+    let mut sheet = Sheet::new(width, 220.0);
+    let counts = length_counts(round);
     let longest = round.lengths.iter().copied().max().unwrap_or(0).max(15);
     let tallest = f64::from(counts.into_iter().max().unwrap_or(1));
     let panel = Panel::filling(

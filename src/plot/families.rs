@@ -30,7 +30,9 @@ fn draw_probabilities(report: &Report, width: f64) -> Sheet {
     sheet.line([panel.at(SURE, 0.0), panel.at(SURE, 3.0)], 1.0, Ink::Muted);
     sheet.text("needed for a verdict", (x.at(SURE) + 30.0, 14.0), Anchor::Right, Ink::Muted);
     for (row, family) in [2.5, 1.5, 0.5].into_iter().zip(Family::ALL) {
-        let (p, error, y) = (report.families[family], 2.0 * report.family_errors[family], panel.y.at(row));
+        let p = report.families[family];
+        let error = 2.0 * report.family_errors[family];
+        let y = panel.y.at(row);
         sheet.rectangle((x.at(0.0), y - 16.0), (x.at(1.0), y + 16.0), Paint(Ink::Grid, 0.5));
         sheet.rectangle((x.at(0.0), y - 16.0), (x.at(p), y + 16.0), Ink::Family(family));
         sheet.line([(x.at(p - error), y), (x.at(p + error), y)], 2.0, Ink::Text);
@@ -81,7 +83,8 @@ fn class_label(lengths: &GapLengths, class: usize) -> String {
 }
 
 fn draw_gap_lengths(report: &Report, width: f64) -> Sheet {
-    let (lengths, observed) = (&report.gap_lengths, Paint(Ink::Muted, 0.3));
+    let lengths = &report.gap_lengths;
+    let observed = Paint(Ink::Muted, 0.3);
     let mut sheet = Sheet::new(width, 250.0);
     let families = Family::ALL.map(|family| (family.label(), Ink::Family(family).into()));
     let top = sheet.legend([("observed", observed)].into_iter().chain(families));

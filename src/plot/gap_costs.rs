@@ -3,9 +3,8 @@
 use super::Figure;
 use super::axes::{Panel, Scale};
 use super::sheet::{Ink, Sheet};
-use crate::export::fitted::{GapCosts, median};
 use crate::formats::table::Table;
-use crate::model::MAX_LENGTH;
+use crate::model::{GapCosts, MAX_LENGTH};
 use crate::report::Report;
 use crate::row;
 use crate::wording::significant;
@@ -21,7 +20,7 @@ pub const GAP_COSTS: Figure<Report> = Figure {
               frequency. Double the figures for BLOSUM62, which is in half bits.",
     draw,
     table: |report| {
-        let rows = median(report).map(|parameters| {
+        let rows = report.median_parameters().map(|parameters| {
             let costs = GapCosts::new(&parameters);
             let row = |k: usize| row![k as f64, costs.by_length[k - 1], costs.affine(k), costs.open, costs.extend];
             (1..=MAX_LENGTH).map(row).collect::<Vec<_>>()
@@ -32,8 +31,9 @@ pub const GAP_COSTS: Figure<Report> = Figure {
 
 fn draw(report: &Report, width: f64) -> Sheet {
     let mut sheet = Sheet::new(width, 250.0);
-    let Ok(parameters) = median(report) else { return sheet };
-    let (costs, family) = (GapCosts::new(&parameters), parameters.family);
+    let Ok(parameters) = report.median_parameters() else { return sheet };
+    let costs = GapCosts::new(&parameters);
+    let family = parameters.family;
     let affine = format!("{} to open, {} to extend", significant(costs.open, 3), significant(costs.extend, 2));
     let top = sheet.legend([(family.label(), Ink::Family(family).into()), (&*affine, Ink::Muted.into())]);
     let most = costs.by_length[..DRAWN].iter().fold(costs.affine(DRAWN), |most, &cost| most.max(cost));

@@ -53,17 +53,20 @@ fn draw_shaded(Excerpt { report, columns }: &Excerpt, width: f64) -> Sheet {
     let mut sheet = Sheet::new(width, 0.0);
     let top = sheet.legend(SHADES.iter().enumerate().map(|(class, shading)| (shading.1, shade(class))));
     let names = if width > 520.0 { 84.0 } else { 0.0 };
-    let (left, rows) = (names + 44.0, report.rows.each_ref().map(String::as_bytes));
+    let left = names + 44.0;
+    let rows = report.rows.each_ref().map(String::as_bytes);
     let per_line = (((width - left) / CELL) as usize / 5 * 5).max(5);
     let residues = |letters: &[u8]| letters.iter().filter(|&&letter| letter != b'-').count();
     let mut passed = [0, 1].map(|side| report.offsets[side] + residues(&rows[side][..columns.start]));
     sheet.height = top;
     for start in columns.clone().step_by(per_line) {
-        let (line, y) = (start..columns.end.min(start + per_line), sheet.height + 12.0);
+        let line = start..columns.end.min(start + per_line);
+        let y = sheet.height + 12.0;
         let x = |column: usize| left + CELL * (column - start) as f64;
         let mut labelled = 0.0;
         for gap in &report.gaps {
-            let (from, to) = ((gap.start - 1).max(line.start), (gap.start - 1 + gap.length).min(line.end));
+            let from = (gap.start - 1).max(line.start);
+            let to = (gap.start - 1 + gap.length).min(line.end);
             if from < to {
                 sheet.rectangle((x(from), y), (x(to), y + 38.0), shade_of(gap));
                 let middle = ((x(from) + x(to)) / 2.0).max(labelled + 11.0).min(width - 12.0);

@@ -33,7 +33,8 @@ fn draw(report: &Report, width: f64) -> Sheet {
     let mut estimates = report.labelled_estimates();
     estimates.rotate_left(1);
     for (i, (label, estimate)) in estimates.into_iter().enumerate() {
-        let (left, y) = (cell * (i % columns) as f64, top + HEIGHT * (i / columns) as f64);
+        let left = cell * (i % columns) as f64;
+        let y = top + HEIGHT * (i / columns) as f64;
         sheet.height = y + HEIGHT - 6.0;
         sheet.bold(label, (left + 8.0, y + 8.0), Anchor::Left, Ink::Text);
         let summary = format!("{} ({})", estimate.median_text(), estimate.interval_text());

@@ -111,7 +111,8 @@ impl Sheet {
 
     /// A circle, a square or a triangle, so that colour is not all that tells the families apart.
     pub fn family_mark(&mut self, family: Family, (x, y): Point, radius: f64, opacity: f64) {
-        let (paint, half) = (Paint(Ink::Family(family), opacity), 0.9 * radius);
+        let paint = Paint(Ink::Family(family), opacity);
+        let half = 0.9 * radius;
         match family {
             Family::Zipf => self.dot((x, y), radius, paint),
             Family::Geometric => self.rectangle((x - half, y - half), (x + half, y + half), paint),
@@ -145,11 +146,13 @@ impl Sheet {
 
     /// The same from `top` down. Returns where they end.
     pub fn legend_at<'a>(&mut self, top: f64, entries: impl IntoIterator<Item = (&'a str, Paint)>) -> f64 {
-        let (mut x, mut y) = (8.0, top + 10.0);
+        let mut x = 8.0;
+        let mut y = top + 10.0;
         for (label, paint) in entries {
             let width = 15.0 + text_width(label);
             if x > 8.0 && x + width > self.width {
-                (x, y) = (8.0, y + 18.0);
+                x = 8.0;
+                y = y + 18.0;
             }
             match paint.0 {
                 Ink::Family(family) => self.family_mark(family, (x + 5.0, y), 5.0, paint.1),

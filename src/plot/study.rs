@@ -110,7 +110,8 @@ fn draw_counts(summary: &Summary, width: f64) -> Sheet {
     let panel = Panel::filling(&sheet, top + 16.0, (Scale::Linear, [0.0, 3.0]), (Scale::Count, [0.0, most.into()]));
     panel.y_axis(&mut sheet, "Data sets");
     for (x, family) in [0.5, 1.5, 2.5].into_iter().zip(Family::ALL) {
-        let (group, mut below) = (&summary.families[family], 0.0);
+        let group = &summary.families[family];
+        let mut below = 0.0;
         for (count, paint) in
             [group.named, group.inconclusive, group.poor_fit].into_iter().zip(paints(Ink::Family(family)))
         {
@@ -134,7 +135,8 @@ fn draw_shares(summary: &Summary, width: f64) -> Sheet {
     let x = Axis::new(Scale::Share, [0.0, 1.0], [84.0, width - 20.0]);
     let panel = Panel { x, y: Axis::new(Scale::Linear, [0.0, 3.0], [208.0, 20.0]) };
     for (row, family) in [2.5, 1.5, 0.5].into_iter().zip(Family::ALL) {
-        let (share, y) = (shares[family], panel.y.at(row));
+        let share = shares[family];
+        let y = panel.y.at(row);
         sheet.line([(x.at(0.0), y), (x.at(1.0), y)], 1.0, Ink::Grid);
         sheet.line([(x.at(share.low), y), (x.at(share.high), y)], 5.0, Paint(Ink::Family(family), 0.5));
         sheet.family_mark(family, (x.at(share.median), y), 7.0, 1.0);
@@ -157,7 +159,8 @@ fn draw_match(summary: &Summary, width: f64) -> Sheet {
     panel.y_axis(&mut sheet, "Data sets");
     for bin in 0..5 {
         for (offset, family) in [0.11, 0.37, 0.63].into_iter().zip(Family::ALL) {
-            let (left, count) = (bin as f64 + offset, summary.families[family].match_histogram[bin]);
+            let left = bin as f64 + offset;
+            let count = summary.families[family].match_histogram[bin];
             panel.bar(&mut sheet, [left, left + 0.25], count.into(), Ink::Family(family));
         }
         panel.x_label(&mut sheet, panel.x.at(bin as f64 + 0.5), match_bin(bin));

@@ -46,11 +46,13 @@ pub fn draw_confusion(confusion: &[[u32; 3]; 3], width: f64) -> Sheet {
     sheet.text("Most probable law", (left + 1.5 * cell, 10.0), Anchor::Centre, Ink::Muted);
     sheet.text("True law", (left - 83.0, TOP + 1.5 * ROW), Anchor::Upright, Ink::Muted);
     for (i, (family, counts)) in Family::ALL.into_iter().zip(confusion).enumerate() {
-        let (name, y) = (capitalised(family.label()), TOP + ROW * i as f64);
+        let name = capitalised(family.label());
+        let y = TOP + ROW * i as f64;
         sheet.text(&name, (left + cell * (i as f64 + 0.5), TOP - 12.0), Anchor::Centre, Ink::Text);
         sheet.text(name, (left - 8.0, y + ROW / 2.0), Anchor::Right, Ink::Text);
         for (j, &n) in counts.iter().enumerate() {
-            let (share, x) = (ratio(n.into(), counts.iter().copied().map(f64::from).sum()), left + cell * j as f64);
+            let share = ratio(n.into(), counts.iter().copied().map(f64::from).sum());
+            let x = left + cell * j as f64;
             sheet.rectangle(
                 (x + 1.0, y + 1.0),
                 (x + cell - 1.0, y + ROW - 1.0),

@@ -1,7 +1,7 @@
 //! Which part of an alignment is in view, and where that falls on the sheet.
 
 use super::sheet::{Point, text_width};
-use crate::scene::{Block, Scene};
+use crate::alignment_view::{AlignmentView, Block};
 use std::ops::Range;
 
 /// The widest that a column gets, in pixels.
@@ -37,13 +37,14 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(scene: &Scene, viewport: Viewport, width: f64) -> Self {
-        let size = [scene.alignment.columns() as f64, scene.alignment.rows.len() as f64];
-        let tree_width = if scene.tree.is_some() { (0.11 * width).min(120.0) } else { 0.0 };
-        let names = scene.alignment.names.iter().map(|name| text_width(name)).fold(0.0, f64::max);
-        let (left, right) = (tree_width + names.min(0.2 * width).min(150.0) + 12.0, width - 2.0);
-        let (whole, height) =
-            (((right - left).max(1.0) / size[0]).min(WIDEST), (size[1] * TALLEST_ROW).min(TALLEST_VIEW));
+    pub fn new(view: &AlignmentView, viewport: Viewport, width: f64) -> Self {
+        let size = [view.alignment.columns() as f64, view.alignment.rows.len() as f64];
+        let tree_width = if view.tree.is_some() { (0.11 * width).min(120.0) } else { 0.0 };
+        let names = view.alignment.names.iter().map(|name| text_width(name)).fold(0.0, f64::max);
+        let left = tree_width + names.min(0.2 * width).min(150.0) + 12.0;
+        let right = width - 2.0;
+        let whole = ((right - left).max(1.0) / size[0]).min(WIDEST);
+        let height = (size[1] * TALLEST_ROW).min(TALLEST_VIEW);
         // Both sides grow geometrically, from all in view to their largest.
         let grown = |least: f64, most: f64| least * libm::pow(most / least, viewport.zoom);
         Self {
@@ -84,8 +85,10 @@ impl Layout {
 
     /// The corners of what is visible of a block, at least a pixel apart.
     pub fn corners(&self, Block { rows, columns }: &Block) -> Option<[Point; 2]> {
-        let [x0, x1] = [self.x(columns.start as f64).max(self.left), self.x(columns.end as f64).min(self.right)];
-        let [y0, y1] = [self.y(rows.start as f64).max(TOP), self.y(rows.end as f64).min(TOP + self.height)];
+        let x0 = self.x(columns.start as f64).max(self.left);
+        let x1 = self.x(columns.end as f64).min(self.right);
+        let y0 = self.y(rows.start as f64).max(TOP);
+        let y1 = self.y(rows.end as f64).min(TOP + self.height);
         (x0 < x1 && y0 < y1).then(|| [(x0, y0), (x1.max(x0 + 1.0), y1.max(y0 + 1.0))])
     }
 
@@ -132,9 +135,9 @@ impl Layout {
     }
 
     /// What is under the point stays there.
-    pub fn zoomed(&self, scene: &Scene, zoom: f64, point: Point) -> Viewport {
+    pub fn zoomed(&self, view: &AlignmentView, zoom: f64, point: Point) -> Viewport {
         let viewport = Viewport { zoom: zoom.clamp(0.0, 1.0), ..self.viewport };
-        Self::new(scene, viewport, self.right + 2.0).holding(self.place(point), point)
+        Self::new(view, viewport, self.right + 2.0).holding(self.place(point), point)
     }
 }
 
@@ -144,12 +147,15 @@ mod tests {
 
     #[test]
     fn zooming_keeps_the_residue_under_the_pointer_and_dragging_carries_it() {
-        let scene =
-            Scene::new(crate::formats::fasta::read(include_str!("../../www/examples/zipf.fasta")).unwrap(), None)
-                .unwrap();
-        let (layout, point) = (|viewport| Layout::new(&scene, viewport, 600.0), (333.3, 90.0));
+        let view = AlignmentView::new(
+            crate::formats::fasta::read(include_str!("../../www/examples/zipf.fasta")).unwrap(),
+            None,
+        )
+        .unwrap();
+        let layout = |viewport| Layout::new(&view, viewport, 600.0);
+        let point = (333.3, 90.0);
         let whole = layout(Viewport::default());
-        let close = layout(whole.zoomed(&scene, 1.0, point));
+        let close = layout(whole.zoomed(&view, 1.0, point));
         assert_eq!(close.residue_at(point), Some(whole.residue_at(point).unwrap()));
         assert_eq!(layout(close.panned((50.0, 0.0))).residue_at((383.3, 90.0)), close.residue_at(point));
     }

@@ -1,6 +1,5 @@
 //! Two ways of failing to fit that the 27 statistics cannot see.
 
-use crate::wording::{count, percent, share_of_simulations};
 use serde::{Deserialize, Serialize};
 
 /// A check fails if at most this share of the replicates score as high.
@@ -34,17 +33,7 @@ impl Hump {
 }
 
 impl Crowding {
-    pub fn warning(&self) -> Option<String> {
-        let [first, last] = self.columns.map(count);
-        (self.p_value <= UNLIKELY).then(|| {
-            format!(
-                "Indels crowd together: columns {first} to {last} hold {} of them in {} of the residues. The like occurs \
-                 in {}, which have one rate for all sites. So the rates are averages, and the probabilities less sure \
-                 than they look.",
-                percent(self.indels),
-                percent(self.residues),
-                share_of_simulations(self.p_value)
-            )
-        })
+    pub fn is_significant(&self) -> bool {
+        self.p_value <= UNLIKELY
     }
 }

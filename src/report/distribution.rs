@@ -32,7 +32,8 @@ impl Histogram {
     pub fn of(values: &[f64], [start, end]: [f64; 2], bins: usize, logarithmic: bool) -> Self {
         let end = if end > start { end } else { start + 1.0 };
         let scale = |x: f64| if logarithmic { libm::log(x) } else { x };
-        let (origin, span) = (scale(start), scale(end) - scale(start));
+        let origin = scale(start);
+        let span = scale(end) - scale(start);
         let mut counts = vec![0; bins];
         for &value in values {
             counts[(((scale(value) - origin) / span * bins as f64) as usize).min(bins - 1)] += 1;

@@ -1,19 +1,29 @@
 //! The result of a run. The page, the command, the figures and saved files all use this one type, and
 //! `docs/report.md` describes its fields. Users keep reports: see `docs/development.md` before changing one.
 
+mod caution;
 mod checks;
 mod distribution;
+mod headline;
+mod misfit;
 mod ranking;
+mod settings;
 pub mod text;
+mod verdict;
 
+pub use caution::{Bound, Caution};
 pub use checks::{Crowding, Hump};
 pub use distribution::{Histogram, Interval};
+pub use misfit::Misfit;
 pub use ranking::{RankedGap, Ranking, Suspect};
+pub use settings::{AlignerChoice, Effort, Method, Settings};
+pub use verdict::Verdict;
 
-use crate::formats::{Fault, Problem, newick, read_versioned};
-use crate::infer::Settings;
+use crate::error::{Fault, Problem, SavedProblem};
+use crate::formats::{newick, read_versioned};
 use crate::input::Overview;
-use crate::model::{ByFamily, Family, Model, Parameters, Prior, Ranges, Substitution};
+use crate::model::{ByFamily, Model, Parameters, Prior, Ranges, Substitution};
+use crate::numeric::{quantile, sorted};
 use crate::summary::{ByStatistic, Statistics};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -77,7 +87,27 @@ impl Report {
     }
 
     pub fn from_json(text: &str) -> Result<Self, Fault> {
-        read_versioned(text, FORMAT, Problem::NotAReport)
+        read_versioned(text, FORMAT, SavedProblem::NotAReport)
+    }
+
+    /// Each parameter's median, given the most probable model.
+    pub fn median_parameters(&self) -> Result<Parameters, Problem> {
+        let family = self.posterior.first().ok_or(SavedProblem::NoParameters)?.family;
+        let median = |value: fn(&Parameters) -> f64| quantile(&sorted(self.posterior.iter().map(value)), 0.5);
+        let parameters = Parameters {
+            family,
+            root_length: median(|p| p.root_length.into()).round() as u32,
+            insertion_rate: median(|p| p.insertion_rate),
+            deletion_rate: median(|p| p.deletion_rate),
+            insertion_shape: median(|p| p.insertion_shape),
+            deletion_shape: median(|p| p.deletion_shape),
+        };
+        parameters.check().map(|()| parameters)
+    }
+
+    /// Why the verdict is a poor fit, if it is.
+    pub fn misfit(&self) -> Option<Misfit> {
+        Misfit::find(&self.input, &self.adequacy, &self.suspects)
     }
 
     /// Fewer than were read, where some were mostly unknown residues.
@@ -98,37 +128,6 @@ impl Report {
         let mut settings = self.settings.clone();
         settings.priors.extend(&self.wider_priors);
         (!self.wider_priors.is_empty()).then_some(settings)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    Zipf,
-    Geometric,
-    Poisson,
-    Inconclusive,
-    PoorFit,
-}
-
-impl Verdict {
-    pub fn family(self) -> Option<Family> {
-        Family::ALL.get(self as usize).copied()
-    }
-
-    /// As in JSON and tables.
-    pub fn name(self) -> &'static str {
-        ["zipf", "geometric", "poisson", "inconclusive", "poor_fit"][self as usize]
-    }
-
-    pub fn label(self) -> &'static str {
-        ["Zipf", "Geometric", "Poisson", "Inconclusive", "Poor fit"][self as usize]
-    }
-}
-
-impl From<Family> for Verdict {
-    fn from(family: Family) -> Self {
-        [Self::Zipf, Self::Geometric, Self::Poisson][family as usize]
     }
 }
 
@@ -179,7 +178,7 @@ impl Estimates {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Adequacy {
-    /// False if `matched` is below `threshold`, a suspect is decisive, the lengths have a second hump, or gaps come in threes.
+    /// False if there is a [`Misfit`].
     pub fits: bool,
     /// The adequacy match (AM): the share of the p-values in range.
     #[serde(rename = "match")]

@@ -49,7 +49,8 @@ impl Suspect {
     }
 
     pub fn sentence(&self) -> String {
-        let (what, [first, last]) = (self.finding(), self.columns.map(count));
+        let what = self.finding();
+        let [first, last] = self.columns.map(count);
         let cause = if self.oddity == Oddity::MissingEnd { ", as if cut short" } else { "" };
         let how_often = share_of_simulations(self.p_value);
         format!("{} {what}{cause} (columns {first} to {last}). The like occurs in {how_often}.", self.taxon)

@@ -2,9 +2,9 @@
 
 use super::{Estimate, Report, Suspect};
 use crate::formats::table::Table;
-use crate::infer::{AlignerChoice, Method};
 use crate::input::Overview;
 use crate::model::Family;
+use crate::report::{AlignerChoice, Method};
 use crate::row;
 use crate::summary::statistics::{COLUMNS, UNIQUE_GAPS};
 use crate::wording::{capitalised, count, percent, probability, significant};
@@ -113,7 +113,8 @@ impl Report {
 
     /// What was analysed and what was spent.
     pub fn run_sentence(&self) -> String {
-        let (draws, alignments) = (count(self.spent.draws), count(self.spent.alignments));
+        let draws = count(self.spent.draws);
+        let alignments = count(self.spent.alignments);
         let treatment = match self.settings.aligner {
             AlignerChoice::Mafft if self.settings.method == Method::Paper => format!(
                 "Your alignment was taken as it is. Of {draws} simulated histories, {alignments} were realigned, and the \

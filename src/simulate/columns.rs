@@ -4,9 +4,10 @@
 //! numbers. One sweep over the marks, which steps into each inserted block where it was inserted, then gives the
 //! alignment's runs in order. Nothing is copied from parent to child, and nothing is moved to make room.
 
-use super::events::{History, Kind};
+use super::events::History;
 use super::lineage::{Edit, Lineage};
-use crate::processor::at_its_best;
+use crate::model::Kind;
+use crate::processor::with_avx2;
 use crate::summary::GapPattern;
 use crate::tree::Tree;
 use std::ops::Range;
@@ -39,7 +40,7 @@ impl Columns {
     pub fn build(&mut self, tree: &Tree, history: &History, pattern: &mut GapPattern) {
         pattern.reset(tree.taxa(), history.tip_lengths(tree));
         let root = Mark { tips: 0..tree.taxa() as u32, block: 0..history.lengths[0], earlier: 0 };
-        at_its_best(
+        with_avx2(
             #[inline(always)]
             || {
                 self.mark_events(tree, history);
@@ -107,9 +108,11 @@ impl Columns {
 
     #[inline(always)]
     fn mark(&mut self, number: u32, tips: &Range<u32>, block: Range<u32>) {
-        let (word, latest) = (&mut self.breaks[number as usize / 64], &mut self.latest[number as usize]);
+        let word = &mut self.breaks[number as usize / 64];
+        let latest = &mut self.latest[number as usize];
         let earlier = *latest * (*word >> (number % 64) & 1) as u32;
-        (*word, *latest) = (*word | 1 << (number % 64), self.marks.len() as u32);
+        *word = *word | 1 << (number % 64);
+        *latest = self.marks.len() as u32;
         self.marks.push(Mark { tips: tips.clone(), block, earlier });
     }
 
@@ -119,9 +122,14 @@ impl Columns {
         if self.masks.len() < self.marks.len() * words {
             self.masks.resize(self.marks.len() * words, 0);
         }
-        let (marks, breaks, latest) = (&self.marks[..], &self.breaks[..], &self.latest[..]);
-        let (outer, masks) = (&mut self.outer, &mut self.masks[..]);
-        let (mut block, mut link, mut depth) = (root.block, latest[0], 0);
+        let marks = &self.marks[..];
+        let breaks = &self.breaks[..];
+        let latest = &self.latest[..];
+        let outer = &mut self.outer;
+        let masks = &mut self.masks[..];
+        let mut block = root.block;
+        let mut link = latest[0];
+        let mut depth = 0;
         masks[..words].fill(0);
         toggle(&mut masks[..words], &root.tips);
         loop {
@@ -137,12 +145,14 @@ impl Columns {
             }
             if block.is_empty() {
                 let Some(rest) = outer.pop() else { return };
-                ((block, link), depth) = (rest, depth - 1);
+                (block, link) = rest;
+                depth = depth - 1;
                 continue;
             }
             let next = next_break(breaks, block.start + 1);
             pattern.push(next - block.start, &masks[depth * words..][..words]);
-            (block.start, link) = (next, latest[next as usize]);
+            block.start = next;
+            link = latest[next as usize];
         }
     }
 }

@@ -1,21 +1,14 @@
 //! Draws the insertions and deletions of one simulation. Only the sequence's length matters here.
 
-use crate::model::sampler::{LengthSampler, exponential};
+use crate::error::MOST_GROWTH;
+use crate::model::Kind;
+use crate::model::sampler::LengthSampler;
 use crate::model::{MAX_LENGTH, Parameters};
-use crate::processor::at_its_best;
-use crate::random::Rng;
+use crate::processor::with_avx2;
+use crate::random::{Rng, exponential};
 use crate::tree::Tree;
 use rand::RngExt;
 use std::hint::select_unpredictable;
-
-/// A draw is abandoned once a sequence is this many times as long as the root.
-pub const MOST_GROWTH: u32 = 25;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Insertion,
-    Deletion,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
@@ -42,7 +35,7 @@ impl History {
     /// Replaces this history by a new one. Returns false for a draw that must be repeated, because a sequence
     /// outgrew [`MOST_GROWTH`] or nothing survived.
     pub fn draw(&mut self, tree: &Tree, parameters: &Parameters, rng: &mut Rng) -> bool {
-        at_its_best(
+        with_avx2(
             #[inline(always)]
             || {
                 // A copy can stay in registers.
@@ -91,7 +84,8 @@ impl History {
                 let inserts = at < inserting;
                 let site = ((at - inserting * f64::from(!inserts)) * per_site[usize::from(inserts)]) as u32;
                 let drawn_length = laws[usize::from(inserts)].sample(rng);
-                let (slot, start) = (site.min(length), site.min(length + OVERHANG - 1));
+                let slot = site.min(length);
+                let start = site.min(length + OVERHANG - 1);
                 let first = start.saturating_sub(OVERHANG);
                 let lost = (start + drawn_length).saturating_sub(OVERHANG).min(length) - first;
                 let (kind, position, changed, after) = select_unpredictable(

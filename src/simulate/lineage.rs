@@ -93,9 +93,11 @@ impl Lineage {
             step /= 2;
         }
         // `after` counts the residues that follow without a break.
-        let (mut at, mut after) = (position, u32::MAX - 1);
+        let mut at = position;
+        let mut after = u32::MAX - 1;
         for edit in self.edits[stretch].iter().rev() {
-            let (offset, gained) = (at.wrapping_sub(edit.position), edit.change.max(0) as u32);
+            let offset = at.wrapping_sub(edit.position);
+            let gained = edit.change.max(0) as u32;
             if offset < gained {
                 return Place { stretch, position, column: edit.first + offset, run: (after + 1).min(gained - offset) };
             }

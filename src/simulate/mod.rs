@@ -1,37 +1,23 @@
-//! Simulation along a tree: first the events, then the gaps that they leave, then residues, then realignment.
+//! Simulation along a tree: first the events, then the gaps that they leave, then residues.
 //! Each step is paid for only by callers that need it.
 
-pub mod batch;
 mod columns;
 pub mod events;
 mod lineage;
 pub mod residues;
 #[cfg(test)]
 mod tests;
-mod workers;
 
-pub use events::{Event, History, Kind};
+pub use events::{Event, History};
 pub use residues::Residues;
-pub use workers::Workers;
 
-use crate::align::Aligner;
 use crate::alignment::Rows;
+use crate::error::{MOST_REDRAWS, Runaway};
 use crate::model::Parameters;
 use crate::random::Rng;
 use crate::summary::{GapPattern, Scanner, Statistics};
 use crate::tree::Tree;
 use columns::Columns;
-
-/// A simulation is given up after this many redraws in a row.
-const MOST_REDRAWS: u32 = 1_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "in {MOST_REDRAWS} simulations in a row, a sequence grew past {} times the root length or every sequence was \
-     deleted. Lower the rates or the branch lengths",
-    events::MOST_GROWTH
-)]
-pub struct Runaway;
 
 /// One thread's buffers. After the first few draws, the gaps of a simulation allocate nothing.
 pub struct Simulator<'a> {
@@ -40,8 +26,6 @@ pub struct Simulator<'a> {
     columns: Columns,
     pattern: GapPattern,
     scanner: Scanner,
-    sequences: Rows,
-    aligner: Aligner,
 }
 
 impl<'a> Simulator<'a> {
@@ -52,8 +36,6 @@ impl<'a> Simulator<'a> {
             columns: Columns::default(),
             pattern: GapPattern::default(),
             scanner: Scanner::default(),
-            sequences: Rows::new(),
-            aligner: Aligner::default(),
         }
     }
 
@@ -89,10 +71,9 @@ impl<'a> Simulator<'a> {
         self.scanner.statistics(&self.pattern, |_| ())
     }
 
-    /// The last draw with residues: its true alignment, or what the aligner makes of its bare sequences.
-    pub fn alignment(&mut self, residues: &Residues, realign: bool, rng: &mut Rng) -> &Rows {
+    /// The last draw with residues.
+    pub fn true_alignment(&mut self, residues: &Residues, rng: &mut Rng) -> Rows {
         self.columns.build(self.tree, &self.history, &mut self.pattern);
-        residues.evolve(self.tree, &self.pattern, !realign, rng, &mut self.sequences);
-        if realign { self.aligner.align(residues.alphabet(), &self.sequences) } else { &self.sequences }
+        residues.evolve(self.tree, &self.pattern, rng)
     }
 }

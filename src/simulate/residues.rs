@@ -29,28 +29,20 @@ impl Residues {
         self.alphabet
     }
 
-    /// Writes each tip's sequence to `rows`, with or without its gaps.
-    pub fn evolve(&self, tree: &Tree, pattern: &GapPattern, with_gaps: bool, rng: &mut Rng, rows: &mut Rows) {
-        rows.resize_with(tree.taxa(), Vec::new);
-        rows.iter_mut().for_each(Vec::clear);
+    /// Each tip's row, with its gaps.
+    pub fn evolve(&self, tree: &Tree, pattern: &GapPattern, rng: &mut Rng) -> Rows {
         match self.alphabet {
-            Alphabet::Dna => self.evolve_with::<4>(tree, pattern, with_gaps, rng, rows),
-            Alphabet::Protein => self.evolve_with::<20>(tree, pattern, with_gaps, rng, rows),
+            Alphabet::Dna => self.evolve_with::<4>(tree, pattern, rng),
+            Alphabet::Protein => self.evolve_with::<20>(tree, pattern, rng),
         }
     }
 
-    fn evolve_with<const STATES: usize>(
-        &self,
-        tree: &Tree,
-        pattern: &GapPattern,
-        with_gaps: bool,
-        rng: &mut Rng,
-        rows: &mut Rows,
-    ) {
+    fn evolve_with<const STATES: usize>(&self, tree: &Tree, pattern: &GapPattern, rng: &mut Rng) -> Rows {
         const BLOCK: usize = 64;
         let (tables, _) = self.thresholds.as_chunks::<STATES>();
         let mut states = vec![[0u8; BLOCK]; tree.nodes().len()];
         let mut holders = Vec::new();
+        let mut rows: Rows = (0..tree.taxa()).map(|_| Vec::with_capacity(pattern.columns() as usize)).collect();
         for run in pattern.runs() {
             run.count_holders(tree.taxa(), &mut holders);
             for start in (0..run.length as usize).step_by(BLOCK) {
@@ -61,25 +53,28 @@ impl Residues {
                 for (v, node) in tree.nodes().iter().enumerate() {
                     let held = holders[node.tips.end as usize] > holders[node.tips.start as usize];
                     if held {
-                        let (table, parent) = (&tables[v * RATE_CLASSES * STATES..], states[node.parent as usize]);
+                        let table = &tables[v * RATE_CLASSES * STATES..];
+                        let parent = states[node.parent as usize];
                         for ((state, &from), &class) in states[v][..width].iter_mut().zip(&parent).zip(&classes) {
                             let draw: u32 = rng.random();
                             let row = &table[class as usize * STATES + from as usize];
                             *state = row.iter().map(|&end| u32::from(draw > end)).sum::<u32>() as u8;
                         }
                     }
-                    if node.is_tip() && (held || with_gaps) {
+                    if node.is_tip() {
                         let codes = if held { &states[v] } else { &[GAP; BLOCK] };
                         rows[node.tips.start as usize].extend_from_slice(&codes[..width]);
                     }
                 }
             }
         }
+        rows
     }
 }
 
 fn thresholds<const STATES: usize>(model: &Substitution, tree: &Tree) -> Vec<u32> {
-    let (process, rates) = (model.process(), model.class_rates());
+    let process = model.process();
+    let rates = model.class_rates();
     let stationary = [std::array::from_fn(|state| model.frequencies[state]); STATES];
     let mut table = Vec::with_capacity(tree.nodes().len() * RATE_CLASSES * STATES * STATES);
     for (v, node) in tree.nodes().iter().enumerate() {

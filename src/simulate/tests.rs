@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::alphabet::{Alphabet, GAP};
+use crate::model::Kind;
 use crate::model::fit::Fit;
 use crate::model::{Family, Substitution};
 use crate::numeric::{deviation, mean};
@@ -17,7 +18,8 @@ fn twin(tree: &Tree, history: &History) -> Vec<Vec<bool>> {
     for (v, node) in tree.nodes().iter().enumerate().skip(1) {
         let mut sequence = sequences[node.parent as usize].clone();
         for event in history.events.iter().filter(|event| event.node as usize == v) {
-            let (at, length) = (event.position as usize, event.length as usize);
+            let at = event.position as usize;
+            let length = event.length as usize;
             if event.kind == Kind::Deletion {
                 sequence.drain(at..at + length);
                 continue;
@@ -37,7 +39,8 @@ fn twin(tree: &Tree, history: &History) -> Vec<Vec<bool>> {
 }
 
 fn parameters(family: Family, root_length: u32, rates: [f64; 2], shapes: [f64; 2]) -> Parameters {
-    let ([insertion_rate, deletion_rate], [insertion_shape, deletion_shape]) = (rates, shapes);
+    let [insertion_rate, deletion_rate] = rates;
+    let [insertion_shape, deletion_shape] = shapes;
     Parameters { family, root_length, insertion_rate, deletion_rate, insertion_shape, deletion_shape }
 }
 
@@ -64,7 +67,7 @@ proptest! {
         // Twice, since the second draw reuses the first one's buffers.
         for _ in 0..2 {
             prop_assume!(simulator.draw(&mut rng, |_| drawn).is_ok());
-            let rows = simulator.alignment(&residues, false, &mut rng).clone();
+            let rows = simulator.true_alignment(&residues, &mut rng);
             let held: Vec<Vec<bool>> = rows.iter().map(|row| row.iter().map(|&code| code != GAP).collect()).collect();
             prop_assert_eq!(held, twin(&tree, simulator.history()));
             prop_assert_eq!(simulator.statistics(), statistics_of(&rows));
@@ -77,9 +80,10 @@ fn every_residue_is_equally_likely_to_be_deleted() {
     const DRAWS: usize = 40_000;
     // Tips b and c keep the root, so column k is the root's residue k.
     let tree = crate::formats::newick::read("(a:1,(b:0,c:0):0);").unwrap().finish(|_| true);
-    let (drawn, mut rng) =
-        (parameters(Family::Geometric, 30, [0.0, 0.02], [0.5, 0.1]), stream(2, Purpose::Simulate, 0));
-    let (mut simulator, mut kept) = (Simulator::new(&tree), [0.0; 30]);
+    let drawn = parameters(Family::Geometric, 30, [0.0, 0.02], [0.5, 0.1]);
+    let mut rng = stream(2, Purpose::Simulate, 0);
+    let mut simulator = Simulator::new(&tree);
+    let mut kept = [0.0; 30];
     for _ in 0..DRAWS {
         simulator.draw(&mut rng, |_| drawn).unwrap();
         kept.iter_mut().zip(&twin(&tree, simulator.history())[0]).for_each(|(count, &held)| *count += f64::from(held));
@@ -102,10 +106,11 @@ fn the_substitution_model_is_recovered_from_its_own_residues() {
     let mut rng = stream(4, Purpose::Simulate, 0);
     let tree = Tree::random(10, 0.1, &mut rng);
     let truth = Substitution { kappa: Some(4.0), gamma_shape: 0.7, scale: 2.0, ..Substitution::typical(Alphabet::Dna) };
-    let (residues, mut simulator) = (Residues::new(&truth, &tree), Simulator::new(&tree));
+    let residues = Residues::new(&truth, &tree);
+    let mut simulator = Simulator::new(&tree);
     let mut fit = || {
         simulator.draw(&mut rng, |_| parameters(Family::Zipf, 1_000, [0.01; 2], [2.0; 2])).unwrap();
-        let fitted = Fit::new(Alphabet::Dna, simulator.alignment(&residues, false, &mut rng), &tree).model();
+        let fitted = Fit::new(Alphabet::Dna, &simulator.true_alignment(&residues, &mut rng), &tree).model();
         [fitted.kappa.unwrap() / 4.0, fitted.gamma_shape / 0.7, fitted.scale / 2.0].map(libm::log)
     };
     let errors: Vec<[f64; 3]> = (0..12).map(|_| fit()).collect();

@@ -3,8 +3,9 @@
 use crate::alphabet::{Alphabet, GAP};
 use crate::formats::{File, fasta, newick};
 use crate::model::{Family, Parameters, Substitution};
+use crate::pipeline::{Pipeline, Workspace};
 use crate::random::{Purpose, stream};
-use crate::simulate::{Residues, Simulator};
+use crate::simulate::Residues;
 use crate::tree::Tree;
 use rand::RngExt;
 
@@ -21,12 +22,14 @@ pub fn example() -> Vec<File> {
         };
         let tree = Tree::random(7, 1.0, &mut rng);
         let tree = tree.scaled(rng.random_range(0.9..1.9) / tree.length());
-        let (shape, rate) = (rng.random_range(shapes), rng.random_range(0.012..0.035));
+        let shape = rng.random_range(shapes);
+        let rate = rng.random_range(0.012..0.035);
         let parameters = Parameters::simple(family, shape, rng.random_range(350..600), rate);
-        let mut simulator = Simulator::new(&tree);
-        simulator.draw(&mut rng, |_| parameters).expect("these rates cannot run away");
-        let mut rows =
-            simulator.alignment(&Residues::new(&Substitution::typical(Alphabet::Dna), &tree), true, &mut rng).clone();
+        let mut workspace = Workspace::new(&tree);
+        workspace.simulator.draw(&mut rng, |_| parameters).expect("these rates cannot run away");
+        let pipeline = Pipeline { tree: &tree, alphabet: Alphabet::Dna, realign: true };
+        let residues = Residues::new(&Substitution::typical(Alphabet::Dna), &tree);
+        let mut rows = workspace.alignment(&pipeline, &residues, &mut rng);
         let mut name = format!("gene {:02}, true {}", index + 1, family.label());
         if index == 11 {
             let kept = rows[0].len() / 3;

@@ -1,20 +1,18 @@
 //! Studies of many data sets: finding them among files, and summing up their reports.
 
-pub mod archive;
 mod example;
 mod pairing;
 pub mod shares;
 mod summary;
 
 pub use example::example;
-pub use pairing::{Collection, Pair, Unpaired, is_clutter, is_prose};
+pub use pairing::{Collection, Pair, Unpaired, is_prose};
 pub use summary::{Filter, Group, Summary};
 
 use crate::formats::table::{Cell, Table};
-use crate::infer::Settings;
 use crate::input::checksum;
-use crate::plot::{self, STUDY_FIGURES};
 use crate::report::Report;
+use crate::report::Settings;
 use crate::row;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
@@ -84,7 +82,8 @@ pub fn table<'a>(datasets: impl Iterator<Item = (&'a str, Result<&'a Report, &'a
         "insertion_shape", "deletion_shape", "rim", "warnings", "error",
     ];
     let cells = |report: &Report| {
-        let ([zipf, geometric, poisson], input) = (report.families.values(), &report.input);
+        let [zipf, geometric, poisson] = report.families.values();
+        let input = &report.input;
         let mut cells = row![report.verdict.name(), report.families.best().name(), zipf, geometric, poisson];
         cells.extend(row![
             report.validation.accuracy,
@@ -115,11 +114,6 @@ impl Entry {
             Outcome::Error(error) => (&self.name, Err(error)),
         }
     }
-}
-
-/// The table of data sets and the figures, with their file names.
-pub fn summary_files(table: &Table, summary: &Summary) -> Vec<(String, String)> {
-    [vec![("study.tsv".to_owned(), table.tsv())], plot::files(&STUDY_FIGURES, summary)].concat()
 }
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! Sorts a heap of files into data sets.
 
 use super::{Entry, Outcome};
-use crate::formats::{self, Content, File, Problem};
+use crate::error::{AlignmentProblem, Problem};
+use crate::formats::archive::is_clutter;
+use crate::formats::{self, Content, File};
 use crate::input::checksum;
 use crate::report::Report;
 use serde::{Deserialize, Serialize};
@@ -81,7 +83,8 @@ pub fn is_prose(path: &str) -> bool {
 }
 
 fn is_unaligned(file: &File) -> bool {
-    file.read(formats::read_alignment).is_err_and(|error| *error.fault.problem == Problem::NotAligned)
+    file.read(formats::read_alignment)
+        .is_err_and(|error| *error.fault.problem == Problem::Alignment(AlignmentProblem::NotAligned))
 }
 
 /// Consensus trees, copies with support values, and aligners' guide trees.
@@ -94,11 +97,6 @@ fn is_by_product(tree: &File) -> bool {
 /// As IQ-TREE and RAxML name theirs.
 fn is_best_tree(tree: &File) -> bool {
     has_ending(&tree.name, &["treefile", "besttree"]) || split(&tree.name).1.starts_with("RAxML_bestTree.")
-}
-
-/// What an operating system leaves in folders and archives.
-pub fn is_clutter(path: &str) -> bool {
-    path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX" || part == "Thumbs.db")
 }
 
 /// The number of bytes of leading folders that all the paths share.
@@ -119,7 +117,8 @@ impl Collection {
         let shared = shared_folders(&files);
         let mut collection =
             Self { root: files.first().map_or("", |file| &file.name[..shared]).to_owned(), ..Self::default() };
-        let (mut sides, mut results) = ([Vec::new(), Vec::new()], Vec::new());
+        let mut sides = [Vec::new(), Vec::new()];
+        let mut results = Vec::new();
         for mut file in files {
             file.name.drain(..shared);
             // A damaged file is still paired by its ending, so that its data set gets a proper error.
@@ -224,7 +223,8 @@ impl Collection {
         }
         for (name, [mut alignments, mut trees]) in groups {
             if (alignments.len(), trees.len()) == (1, 1) {
-                let (alignment, tree) = (alignments.remove(0), trees.remove(0));
+                let alignment = alignments.remove(0);
+                let tree = trees.remove(0);
                 let name = if name.is_empty() { stem(&alignment.name).to_owned() } else { name };
                 self.pairs.push(Pair { name, alignment, tree });
             }

@@ -1,10 +1,10 @@
 //! What holds across a study's data sets.
 
 use super::shares::shares;
-use crate::infer::Method;
 use crate::input::{FEW_GAPS, SHORT_TREE};
 use crate::model::{ByFamily, Family};
 use crate::numeric::{mean, ratio};
+use crate::report::Method;
 use crate::report::{IN_RANGE, Interval, Report, Verdict};
 use crate::summary::Statistics;
 use crate::summary::statistics::{COUNT, MEAN_UNIQUE_GAP_LENGTH};
@@ -28,7 +28,11 @@ impl Filter {
     pub const ALL: [Self; 3] = [Self::TreeLength, Self::UniqueGaps, Self::Adequacy];
 
     pub fn label(self) -> &'static str {
-        ["Tree length above 1", "At least 20 unique gaps", "AM above 0.8"][self as usize]
+        match self {
+            Self::TreeLength => "Tree length above 1",
+            Self::UniqueGaps => "At least 20 unique gaps",
+            Self::Adequacy => "AM above 0.8",
+        }
     }
 
     pub fn keeps(self, report: &Report) -> bool {

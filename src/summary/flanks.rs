@@ -18,7 +18,8 @@ pub struct Flanks<'a> {
 impl<'a> Flanks<'a> {
     pub fn new(tree: &'a Tree, rows: &'a [Vec<u8>]) -> Self {
         let identity = |pair: &[Vec<u8>]| {
-            let (mut same, mut compared) = (0u32, 0u32);
+            let mut same = 0u32;
+            let mut compared = 0u32;
             for (&a, &b) in pair[0].iter().zip(&pair[1]) {
                 same += u32::from((a == b) & (a < UNKNOWN));
                 compared += u32::from(a.max(b) < UNKNOWN);
@@ -34,8 +35,10 @@ impl<'a> Flanks<'a> {
         let node = &self.tree.nodes()[event.node];
         let is_last_child = node.tips.end == self.tree.nodes()[node.parent as usize].tips.end;
         let second = if is_last_child { node.tips.start } else { node.tips.end } as usize;
-        let (a, b) = (&self.rows[second - 1], &self.rows[second]);
-        let (start, end) = (event.columns.start as usize, event.columns.end as usize);
+        let a = &self.rows[second - 1];
+        let b = &self.rows[second];
+        let start = event.columns.start as usize;
+        let end = event.columns.end as usize;
         let left = matches(a[..start].iter().rev().zip(b[..start].iter().rev()));
         let right = matches(a[end..].iter().zip(&b[end..]));
         f64::from(left.min(right)) / FLANK as f64 / self.identities[second - 1].max(0.05)

@@ -4,7 +4,7 @@
 //! (Dollo parsimony). Neighbouring columns gained or lost on one branch make one event.
 
 use super::GapPattern;
-use crate::simulate::Kind;
+use crate::model::Kind;
 use crate::tree::Tree;
 use std::ops::Range;
 
@@ -17,11 +17,18 @@ pub struct ApparentEvent {
     pub columns: Range<u32>,
 }
 
-/// Without those that touch an end of the alignment: end gaps cost the aligner nothing, so they say little.
+impl ApparentEvent {
+    /// End gaps cost the aligner nothing, so their lengths say little.
+    pub fn touches_an_end(&self, columns: u32) -> bool {
+        self.columns.start == 0 || self.columns.end == columns
+    }
+}
+
+/// Without those that touch an end of the alignment.
 pub fn inner_events(tree: &Tree, pattern: &GapPattern) -> Vec<ApparentEvent> {
-    let width: u32 = pattern.runs().map(|run| run.length).sum();
+    let width = pattern.columns();
     let mut events = apparent_events(tree, pattern);
-    events.retain(|event| event.columns.start > 0 && event.columns.end < width);
+    events.retain(|event| !event.touches_an_end(width));
     events
 }
 
@@ -31,7 +38,9 @@ pub fn apparent_events(tree: &Tree, pattern: &GapPattern) -> Vec<ApparentEvent> 
     let mut events: Vec<ApparentEvent> = Vec::new();
     // For each branch, the event that the next column may lengthen.
     let mut open: Vec<Option<usize>> = vec![None; nodes.len()];
-    let (mut holders, mut present, mut column) = (Vec::new(), vec![false; nodes.len()], 0);
+    let mut holders = Vec::new();
+    let mut present = vec![false; nodes.len()];
+    let mut column = 0;
     for run in pattern.runs() {
         let columns = column..column + run.length;
         column = columns.end;
@@ -40,7 +49,8 @@ pub fn apparent_events(tree: &Tree, pattern: &GapPattern) -> Vec<ApparentEvent> 
             continue;
         }
         run.count_holders(tree.taxa(), &mut holders);
-        let (all, mut ancestor) = (holders[tree.taxa()], 0);
+        let all = holders[tree.taxa()];
+        let mut ancestor = 0;
         for (v, (node, present)) in nodes.iter().zip(&mut present).enumerate() {
             let below = holders[node.tips.end as usize] - holders[node.tips.start as usize];
             *present = below > 0 && below < all;
@@ -48,7 +58,8 @@ pub fn apparent_events(tree: &Tree, pattern: &GapPattern) -> Vec<ApparentEvent> 
         }
         present[ancestor] = true;
         for (v, node) in nodes.iter().enumerate().skip(1) {
-            let (before, after) = (present[node.parent as usize], present[v]);
+            let before = present[node.parent as usize];
+            let after = present[v];
             if before == after {
                 open[v] = open[v].filter(|_| !after);
                 continue;

@@ -45,7 +45,8 @@ impl GapPattern {
         let mut pattern = Self::default();
         let residues = |row: &Vec<u8>| row.iter().map(|&code| u32::from(code != GAP)).sum();
         pattern.reset(rows.len(), rows.iter().map(residues));
-        let (words, columns) = (pattern.words, rows.first().map_or(0, Vec::len));
+        let words = pattern.words;
+        let columns = rows.first().map_or(0, Vec::len);
         let mut planes = vec![0u64; words * columns];
         for (r, row) in rows.iter().enumerate() {
             let plane = &mut planes[r / 64 * columns..];
@@ -82,6 +83,10 @@ impl GapPattern {
             self.lengths.push(length);
             self.masks.extend_from_slice(mask);
         }
+    }
+
+    pub fn columns(&self) -> u32 {
+        self.lengths.iter().sum()
     }
 
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {

@@ -3,7 +3,7 @@
 use super::GapPattern;
 use super::statistics::*;
 use crate::numeric::ratio;
-use crate::processor::at_its_best;
+use crate::processor::with_avx2;
 use std::ops::Range;
 
 /// A distinct (start, end) pair among the rows' maximal runs of gaps.
@@ -33,7 +33,7 @@ impl Scanner {
     #[inline]
     pub fn statistics(&mut self, pattern: &GapPattern, visit: impl FnMut(UniqueGap)) -> Statistics {
         // With a constant word count the loops over words disappear.
-        at_its_best(
+        with_avx2(
             #[inline(always)]
             || if pattern.words == 1 { self.scan(pattern, 1, visit) } else { self.scan(pattern, pattern.words, visit) },
         )
@@ -50,17 +50,22 @@ impl Scanner {
         let all_rows = (0..words as u32).map(|word| 1u64.unbounded_shl(taxa - 64 * word).wrapping_sub(1));
         self.previous.extend(all_rows.clone().chain(all_rows));
         let (previous, all_rows) = self.previous.split_at_mut(words);
-        let (starts, members, spans) = (&mut self.starts[..], &mut self.members[..], &mut self.spans[..]);
+        let starts = &mut self.starts[..];
+        let members = &mut self.members[..];
+        let spans = &mut self.spans[..];
 
         let mut tally = Tally::default();
-        let (mut column, mut open) = (0, 0);
+        let mut column = 0;
+        let mut open = 0;
         // A last run of no columns, held by all rows, ends the gaps that reach the right edge.
         for run in 0..=pattern.lengths.len() {
             let length = pattern.lengths.get(run).copied().unwrap_or(0);
             let held = pattern.masks.get(run * words..(run + 1) * words).unwrap_or(&all_rows[..words]);
             let mut kept = 0;
             for group in 0..open {
-                let (start, mut shared_by, mut left) = (starts[group], 0, 0);
+                let start = starts[group];
+                let mut shared_by = 0;
+                let mut left = 0;
                 let span = if words == 1 { 0..1 } else { spans[group].clone() };
                 for word in span.clone() {
                     let rows = members[group * words + word];
@@ -79,7 +84,8 @@ impl Scanner {
                 }
                 kept += usize::from(left != 0);
             }
-            let (mut opening, mut holders) = (0, 0);
+            let mut opening = 0;
+            let mut holders = 0;
             for word in 0..words {
                 members[kept * words + word] = previous[word] & !held[word];
                 opening |= previous[word] & !held[word];

@@ -52,6 +52,11 @@ pub const UNIQUE_GAPS_BY_SHARING: usize = 11;
 /// The first of four: columns with 0, 1, 2 and n - 1 gaps.
 pub const COLUMNS_BY_GAPS: usize = 23;
 
+/// The statistics of these indices, as a list within a sentence.
+pub fn quoted_meanings(indices: impl Iterator<Item = usize>) -> String {
+    crate::wording::list(indices.map(|k| format!("“{}”", NAMES[k].1.to_lowercase())))
+}
+
 /// One value for each statistic. It is written as a map from their names.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ByStatistic<T>(pub [T; COUNT]);

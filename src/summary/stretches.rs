@@ -79,11 +79,14 @@ pub fn largest_stretches(rows: &[Vec<u8>]) -> [u32; 3] {
 
 /// The run of columns with the largest sum (Kadane's algorithm).
 fn largest(columns: Range<usize>, score: impl Fn(usize) -> i32) -> Stretch {
-    let (mut best, mut start, mut sum) = (Stretch::default(), columns.start, 0);
+    let mut best = Stretch::default();
+    let mut start = columns.start;
+    let mut sum = 0;
     for c in columns {
         sum += score(c);
         if sum <= 0 {
-            (start, sum) = (c + 1, 0);
+            start = c + 1;
+            sum = 0;
         } else if sum as u32 > best.size {
             best = Stretch { size: sum as u32, interruptions: 0, columns: start..c + 1 };
         }

@@ -92,7 +92,8 @@ fn midpoint(graph: &mut Graph, names: &[Option<&str>]) -> usize {
         below = back[below].0;
     }
     let above = back[below].0;
-    let (up, down) = (half - back[above].1, back[below].1 - half);
+    let up = half - back[above].1;
+    let down = back[below].1 - half;
     if let Some(&(at, _)) = [(above, up), (below, down)].iter().find(|&&(v, off)| off <= 1e-12 && names[v].is_none()) {
         return at;
     }
@@ -122,7 +123,8 @@ fn ordered(graph: &Graph, names: &[Option<&str>], root: usize) -> Tree {
             stack.push((only, v, parent, branch_length + length));
             continue;
         }
-        let (index, first) = (tree.nodes.len() as u32, tree.names.len() as u32);
+        let index = tree.nodes.len() as u32;
+        let first = tree.names.len() as u32;
         tree.nodes.push(Node { parent, branch_length, tips: first..first + tips[v] });
         tree.names.extend(name_of(v).map(String::from));
         children.sort_by_key(|&&(w, _)| std::cmp::Reverse(first_name[w]));

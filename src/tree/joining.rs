@@ -27,13 +27,16 @@ impl Draft {
             let (_, i, j) = best;
             let apart = distances[i][j];
             let lean = if others > 0.0 { (sums[i] - sums[j]) / others } else { 0.0 };
-            let (to_i, parent) = (((apart + lean) / 2.0).max(0.0).min(apart.max(0.0)), nodes.len());
+            let to_i = ((apart + lean) / 2.0).max(0.0).min(apart.max(0.0));
+            let parent = nodes.len();
             for (child, length) in [(active[i], to_i), (active[j], (apart - to_i).max(0.0))] {
-                (nodes[child].parent, nodes[child].branch_length) = (parent, length);
+                nodes[child].parent = parent;
+                nodes[child].branch_length = length;
             }
             nodes.push(DraftNode { parent, ..DraftNode::default() });
             // The joined node takes the place of j, and i leaves the matrix.
-            (active[j], sums[j]) = (parent, 0.0);
+            active[j] = parent;
+            sums[j] = 0.0;
             for k in (0..active.len()).filter(|&k| k != i && k != j) {
                 let both = between(&distances, i, k) + between(&distances, j, k);
                 let joined = (both - apart) / 2.0;

@@ -78,7 +78,8 @@ fn faults_name_the_record_and_leave_no_output() {
         let (head, qualities) = record.split_once("+\n").unwrap();
         format!("{head}+\n{}\n", qualities.trim_end().chars().map(|c| char::from(c as u8 + 31)).collect::<String>())
     };
-    let (packed, long) = (gzipped(&second), format!("@read00.0/2\n{0}\n+\n{0}\n", "A".repeat(501)));
+    let packed = gzipped(&second);
+    let long = format!("@read00.0/2\n{0}\n+\n{0}\n", "A".repeat(501));
     let cases: [(&str, Vec<u8>, &str); 15] = [
         (&reference, shifted.concat().into(), "2: record 3 (read00.3/2) is not the mate of read00.2/1"),
         (

@@ -5,10 +5,10 @@ use crate::{example, file};
 use indelscope::alphabet::Alphabet;
 use indelscope::export::{self, simulators};
 use indelscope::formats::{File, fasta};
-use indelscope::infer::Effort;
 use indelscope::input::Dataset;
 use indelscope::model::{Family, Parameters, Substitution};
-use indelscope::simulate::batch::{Batch, Moments, Source};
+use indelscope::pipeline::batch::{Batch, Moments, Source};
+use indelscope::report::Effort;
 use indelscope::summary::statistics::NAMES;
 use indelscope::summary::statistics_of;
 use std::collections::HashMap;
@@ -52,7 +52,8 @@ fn indelible_makes_our_gaps_from_the_control_file() {
         (Family::Poisson, [3.0, 6.0], Alphabet::Dna),
     ];
     for (family, shapes, alphabet) in cases {
-        let (folder, parameters) = (tempfile::tempdir().unwrap(), parameters(family, shapes));
+        let folder = tempfile::tempdir().unwrap();
+        let parameters = parameters(family, shapes);
         let substitution = Substitution { scale: 1.5, ..Substitution::typical(alphabet) };
         for (name, text) in simulators::for_model(&tree, parameters, &substitution) {
             let text = text
@@ -61,7 +62,8 @@ fn indelible_makes_our_gaps_from_the_control_file() {
             std::fs::write(folder.path().join(name), text).unwrap();
         }
         crate::stdout(std::process::Command::new("indelible").current_dir(&folder));
-        let (mut theirs, mut ours) = (Moments::default(), Moments::default());
+        let mut theirs = Moments::default();
+        let mut ours = Moments::default();
         for number in 1..=THEIRS {
             let alignment =
                 file(&folder.path().join(format!("simulated_TRUE_{number}.fas"))).read(fasta::read).unwrap();

@@ -29,7 +29,8 @@ fn random_alignment(seed: u64, taxa: usize, columns: usize) -> Alignment {
 }
 
 fn written(alignment: &Alignment, width: usize) -> Vec<String> {
-    let (taxa, columns) = (alignment.rows.len(), alignment.columns());
+    let taxa = alignment.rows.len();
+    let columns = alignment.columns();
     let letters =
         |row: &Vec<u8>| row.iter().map(|&code| char::from(alignment.alphabet.letter(code))).collect::<String>();
     let rows: Vec<String> = alignment.rows.iter().map(letters).collect();
@@ -134,7 +135,8 @@ proptest! {
 
     #[test]
     fn the_order_of_rows_and_children_changes_nothing(seed: u64, taxa in 3..12usize, rooting in prop::sample::select(vec!["", "[&U]"])) {
-        let (alignment, tree) = (random_alignment(seed, taxa, 60), Tree::random(taxa, 0.5, &mut stream(seed, Purpose::Simulate, 0)));
+        let alignment = random_alignment(seed, taxa, 60);
+        let tree = Tree::random(taxa, 0.5, &mut stream(seed, Purpose::Simulate, 0));
         let read = |order: u64| {
             let mut rows: Vec<_> = alignment.names.iter().cloned().zip(alignment.rows.clone()).collect();
             rows.shuffle(&mut stream(order, Purpose::Simulate, 0));

@@ -4,12 +4,13 @@ use crate::{example, file, path};
 use indelscope::RunError;
 use indelscope::alphabet::Alphabet;
 use indelscope::formats::{File, fasta, newick};
-use indelscope::infer::{AlignerChoice, Effort, Method, Settings, infer};
+use indelscope::infer::infer;
 use indelscope::input::Dataset;
 use indelscope::model::{Family, Parameters, Substitution};
+use indelscope::pipeline::batch::{Batch, Source};
 use indelscope::plot::report_figures;
+use indelscope::report::{AlignerChoice, Effort, Method, Settings};
 use indelscope::report::{Report, Verdict};
-use indelscope::simulate::batch::{Batch, Source};
 use std::ops::ControlFlow;
 
 pub fn run(dataset: &Dataset, effort: Effort) -> Report {
@@ -34,7 +35,8 @@ fn a_sequence_cut_short_is_a_poor_fit_and_is_named() {
 
 /// Stretches of protein side by side, each with its own parameters, on the tree of the Zipf example.
 fn patchwork(stretches: &[Parameters]) -> Dataset {
-    let (tree, model) = (example("zipf").tree, Substitution::typical(Alphabet::Protein));
+    let tree = example("zipf").tree;
+    let model = Substitution::typical(Alphabet::Protein);
     let mut rows = vec![Vec::new(); tree.taxa()];
     for (seed, &parameters) in (1..).zip(stretches) {
         let batch = Batch::new(&tree, Source::Sample(vec![parameters]), &model, false, seed).unwrap();
@@ -100,7 +102,8 @@ fn the_papers_method_is_scored_both_ways() {
     };
     let report = on(2);
     assert_eq!(report, on(3));
-    let (corrected, realigned) = (report.corrected_validation.as_ref().unwrap().accuracy, report.validation.accuracy);
+    let corrected = report.corrected_validation.as_ref().unwrap().accuracy;
+    let realigned = report.validation.accuracy;
     // With 300 tests each, the two accuracies have standard errors of 0.02 and 0.03 at most.
     assert!(corrected > 0.93 - 0.04 && corrected > realigned + 0.11, "{corrected} against {realigned}");
     assert!(report.summary.contains(&indelscope::wording::probability(realigned)));

@@ -94,7 +94,8 @@ fn unknown_residues_are_not_gaps_and_rounding_errors_are_zero() {
 
 #[test]
 fn a_tree_in_years_is_rescaled_and_a_bare_topology_is_refused() {
-    let (clean, alignment) = (example("zipf"), file(&path("www/examples/zipf.fasta")));
+    let clean = example("zipf");
+    let alignment = file(&path("www/examples/zipf.fasta"));
     let with = |tree: Tree| Dataset::read(&alignment, &File::new("t", newick::write(&tree)));
     let in_years = with(clean.tree.scaled(3e8)).unwrap();
     // About 900 substitutions fix the scale to 4%, and the search to 3%.
@@ -170,7 +171,9 @@ fn a_row_of_missing_data_is_as_if_it_were_not_there() {
 #[test]
 fn dots_are_read_by_what_the_letters_show() {
     let clean = read(ALIGNMENT, TREE).unwrap().alignment;
-    let (a, b, c) = ("a ACGTACGT--ACGT\n", "b ......C.GG....\n", "c ..T....AGG..-.\n");
+    let a = "a ACGTACGT--ACGT\n";
+    let b = "b ......C.GG....\n";
+    let c = "c ..T....AGG..-.\n";
     let fasta = |rows: &[&str]| rows.iter().map(|row| format!(">{}", row.replace(' ', "\n"))).collect::<String>();
     let texts = [
         format!("CLUSTAL\n\n{a}{b}{c}"),

@@ -45,7 +45,8 @@ fn inputs_past_the_limits_are_refused_at_once() {
 #[test]
 fn two_thousand_taxa_of_100_000_columns_load() {
     let tree = Tree::random(2_000, 0.01, &mut stream(1, Purpose::Simulate, 0));
-    let (row, mut text) = (b"ACGTTGCAAC".repeat(10_000), Vec::new());
+    let row = b"ACGTTGCAAC".repeat(10_000);
+    let mut text = Vec::new();
     for (index, name) in tree.names().iter().enumerate() {
         text.extend([b">", name.as_bytes(), b"\n", &row[..=40 * index], b"--", &row[40 * index + 3..], b"\n"].concat());
     }
@@ -80,15 +81,30 @@ fn a_failed_write_leaves_the_old_report_whole() {
 
 #[test]
 fn ctrl_c_leaves_only_whole_reports() {
+    use std::os::unix::process::ExitStatusExt;
+    const SIGINT: i32 = 2;
+    // One small data set, then so many that the study cannot end before the signal comes.
     let folder = tempfile::tempdir().unwrap();
-    let mut child = command("study www/examples --out").arg(folder.path()).stdout(Stdio::null()).spawn().unwrap();
-    let first = folder.path().join("reports/geometric.json");
-    while !first.exists() && child.try_wait().unwrap().is_none() {
+    let data = folder.path().join("data");
+    std::fs::create_dir(&data).unwrap();
+    for number in 0..200 {
+        let truth = path("tests/data/truth/dna6");
+        std::fs::copy(truth.join(format!("{number:03}.fasta")), data.join(format!("{number:03}.fasta"))).unwrap();
+        std::fs::copy(truth.join("tree.nwk"), data.join(format!("{number:03}.nwk"))).unwrap();
+    }
+    let mut study = command("study --effort quick");
+    let mut child = study.arg(&data).arg("--out").arg(folder.path().join("out")).stdout(Stdio::null()).spawn().unwrap();
+    let reports = folder.path().join("out/reports");
+    while !reports.join("001.json").exists() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     stdout(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]));
-    child.wait().unwrap();
-    for entry in std::fs::read_dir(folder.path().join("reports")).unwrap() {
-        crate::file(&entry.unwrap().path()).read(indelscope::report::Report::from_json).unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
+    let left = std::fs::read_dir(reports).unwrap().map(|entry| crate::file(&entry.unwrap().path()));
+    // A write that was under way leaves a hidden file, which no study reads.
+    let whole: Vec<_> = left.filter(|file| !file.name.starts_with('.')).collect();
+    assert!((2..200).contains(&whole.len()), "{} reports", whole.len());
+    for file in whole {
+        file.read(indelscope::report::Report::from_json).unwrap();
     }
 }

@@ -3,6 +3,7 @@
 #[path = "../../benches/common/mafft.rs"]
 mod mafft;
 
+mod accuracy;
 mod command;
 mod deletions;
 mod export;
@@ -10,6 +11,7 @@ mod formats;
 mod gaps;
 mod inference;
 mod inputs;
+mod layers;
 mod limits;
 mod pinned;
 mod reference;

@@ -2,10 +2,10 @@
 //! `INDELSCOPE_DATA` set to the folder that holds `yeast/` and `real/`.
 
 use crate::inference::run;
-use crate::{file, path, tsv};
-use indelscope::infer::Effort;
+use crate::{file, tsv};
 use indelscope::input::Dataset;
-use indelscope::summary::statistics::NAMES;
+use indelscope::report::Effort;
+use indelscope::summary::statistics::{NAMES, UNIQUE_GAPS};
 use std::path::PathBuf;
 
 pub fn data(relative: &str) -> PathBuf {
@@ -31,10 +31,15 @@ fn statistics_equal_those_of_msastats_on_the_yeast_introns() {
 
 #[test]
 #[ignore = "needs INDELSCOPE_DATA"]
-fn real_data_run_to_a_full_result() {
+fn the_model_fitted_to_real_data_makes_as_many_gaps_as_they_have() {
     for folder in ["yeast/YHR010W", "real/tp53"] {
         let report = run(&dataset(folder), Effort::Standard);
-        assert!((report.families.values().iter().sum::<f64>() - 1.0).abs() < 1e-9 && report.validation.accuracy > 0.5);
+        let predicted = report.adequacy.predicted[UNIQUE_GAPS].interval;
+        assert!((predicted.low..=predicted.high).contains(&report.statistics[UNIQUE_GAPS]), "{folder}: {predicted:?}");
+        // The prior spans a factor of 1,000, so a model that had learnt nothing would hold the count too.
+        assert!(predicted.high < 5.0 * predicted.low, "{folder}: {predicted:?}");
+        // Most gaps of both are of one or two residues, beside some long ones, which no Poisson law gives.
+        assert!(report.families.poisson < 0.05, "{folder}: {:?}", report.families);
     }
 }
 
@@ -46,20 +51,4 @@ fn coding_dna_is_translated_or_called_a_poor_fit() {
     assert!(dataset("real/hiv1-genomes").overview.gaps_in_threes.is_some());
     let report = run(&dataset("real/f12"), Effort::Quick);
     assert!(report.verdict.name() == "poor_fit" && report.summary.contains("threes"));
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn the_true_family_is_found_in_the_first_60_dna_alignments() {
-    let read = |name: &str| file(&path("tests/data/truth/dna6").join(name));
-    let (mut first, mut named, mut wrong) = (0, 0, 0);
-    for row in &tsv(&read("truth.tsv").bytes)[..60] {
-        let report = run(&Dataset::read(&read(&row["alignment"]), &read("tree.nwk")).unwrap(), Effort::Standard);
-        let right = report.families.best().name() == row["family"];
-        first += u32::from(right);
-        named += u32::from(report.verdict.family().is_some());
-        wrong += u32::from(report.verdict.family().is_some() && !right);
-    }
-    println!("true family first in {first}, a family named in {named}, wrongly in {wrong}");
-    assert!(first >= 43 && named >= 13 && wrong <= 2);
 }

@@ -30,7 +30,8 @@ fn study(input: &Path, out: &Path, more: &str) -> Value {
 #[test]
 fn a_study_goes_past_bad_data_and_resumes() {
     let folder = tempfile::tempdir().unwrap();
-    let (data, out) = (folder.path(), &folder.path().join("results"));
+    let data = folder.path();
+    let out = &folder.path().join("results");
     lay_out(data);
     let first = study(data, out, "");
     let names: Vec<_> =
@@ -43,7 +44,8 @@ fn a_study_goes_past_bad_data_and_resumes() {
     // A mark in each saved report shows whether it is reused.
     let mark = |field: &str| {
         for name in ["=sum(a b)", "gene"] {
-            let (report, start) = (out.join(format!("reports/{name}.json")), format!("\"{field}\": \""));
+            let report = out.join(format!("reports/{name}.json"));
+            let start = format!("\"{field}\": \"");
             fs::write(&report, fs::read_to_string(&report).unwrap().replace(&start, &format!("{start}kept "))).unwrap();
         }
     };

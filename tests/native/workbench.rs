@@ -2,10 +2,10 @@
 
 use crate::{command, file, path, refusal, stdout};
 use indelscope::formats::File;
+use indelscope::formats::archive;
 use indelscope::model::Quantity;
 use indelscope::report::{Report, Verdict};
 use indelscope::run::Run;
-use indelscope::study::archive;
 use std::process::Command;
 
 fn infer(arguments: &str) -> Report {
@@ -100,7 +100,7 @@ fn saved_runs_open() {
     let saved = file(&path("tests/data/runs/format-1.indelscope"));
     let run = Run::open(&saved).unwrap();
     assert_eq!(indelscope::input::checksum(&run.inputs.alignment, run.inputs.tree.as_ref()), run.report.input.checksum);
-    assert_eq!(indelscope::summary::statistics_of(&run.scene.as_ref().unwrap().alignment.rows), run.report.statistics);
+    assert_eq!(indelscope::summary::statistics_of(&run.view.as_ref().unwrap().alignment.rows), run.report.statistics);
     let report = archive::entries(&saved).unwrap().into_iter().find(|part| part.name == "report.json").unwrap();
     let values = [run.report.to_json().as_bytes(), &report.bytes].map(|json| serde_json::from_slice(json).unwrap());
     assert!(crate::inference::holds(&values[0], &values[1]));

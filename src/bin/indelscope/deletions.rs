@@ -79,8 +79,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let reads = arguments.reads.iter().map(|path| source(path)).collect::<Result<_, _>>()?;
     let job = Job { reference: source(&arguments.reference)?, reads, options, limit: &REFERENCE_BASES };
     let create = |path: &Option<PathBuf>| path.as_deref().map(|path| Pending::create(path, true)).transpose();
-    let (mut outputs, mut sinks) = ([create(&arguments.sam)?, create(&arguments.vcf)?], [std::io::sink(); 2]);
-    let ([sam, vcf], [no_sam, no_vcf]) = (&mut outputs, &mut sinks);
+    let mut outputs = [create(&arguments.sam)?, create(&arguments.vcf)?];
+    let mut sinks = [std::io::sink(); 2];
+    let [sam, vcf] = &mut outputs;
+    let [no_sam, no_vcf] = &mut sinks;
     let writers =
         [sam.as_mut().map_or(no_sam as _, Pending::writer), vcf.as_mut().map_or(no_vcf as _, Pending::writer)];
     let mut report = match find(job, writers, &mut progress::monitor()) {

@@ -2,8 +2,8 @@
 
 use anyhow::Context;
 use indelscope::formats::File;
+use indelscope::formats::archive::is_clutter;
 use indelscope::limits::FILE_BYTES;
-use indelscope::study::is_clutter;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;

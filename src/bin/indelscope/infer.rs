@@ -2,8 +2,8 @@
 
 use crate::results::Output;
 use crate::{files, progress};
-use indelscope::infer::{AlignerChoice, Effort, Method, Settings};
 use indelscope::model::Quantity;
+use indelscope::report::{AlignerChoice, Effort, Method, Settings};
 use indelscope::run::{Inputs, Run, analyse};
 use std::path::PathBuf;
 
@@ -69,7 +69,8 @@ fn named_range(text: &str) -> Result<(Quantity, [f64; 2]), String> {
 
 impl Options {
     pub fn settings(&self) -> Settings {
-        let (&Self { method, aligner, effort, seed, .. }, priors) = (self, self.prior.iter().copied().collect());
+        let &Self { method, aligner, effort, seed, .. } = self;
+        let priors = self.prior.iter().copied().collect();
         Settings { method, aligner, effort, seed, priors, ..Settings::default() }
     }
 }
@@ -79,7 +80,7 @@ pub fn run(Arguments { alignment, tree, build_tree, exclude, options, output }: 
     let settings = Settings { exclude, build_tree, ..options.settings() };
     let dataset = inputs.dataset(&settings)?;
     output.prepare()?;
-    let (report, scene) = analyse(dataset, &settings, &mut progress::monitor())?;
-    let run = Run { inputs, report, scene };
+    let (report, view) = analyse(dataset, &settings, &mut progress::monitor())?;
+    let run = Run { inputs, report, view };
     output.deliver(&run.report, Some(&run))
 }

@@ -42,7 +42,8 @@ impl Output {
 
 fn readable(report: &Report) -> String {
     let family = |family: Family| {
-        let (p, error) = (report.families[family], report.family_errors[family]);
+        let p = report.families[family];
+        let error = report.family_errors[family];
         format!("  {:<32}{p:.3} ± {error:.3}", capitalised(family.label()))
     };
     let estimates = report

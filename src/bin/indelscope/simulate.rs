@@ -8,10 +8,10 @@ use indelscope::export::fitted;
 use indelscope::formats::fasta;
 use indelscope::input::read_tree;
 use indelscope::model::{Family, Parameters, Prior, Substitution};
+use indelscope::pipeline::batch::{Batch, Moments, Source};
 use indelscope::progress::Tracker;
 use indelscope::report::Report;
 use indelscope::run::Run;
-use indelscope::simulate::batch::{Batch, Moments, Source};
 use indelscope::summary::statistics::NAMES;
 use indelscope::summary::{Statistics, statistics_of};
 use std::fmt::Write;
@@ -116,7 +116,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         let file = files::read(path)?;
         let report = if file.is_zip() { Run::open(&file)?.report } else { file.read(Report::from_json)? };
         let own = tree.map_or_else(|| fitted::tree(&report), |tree| Ok(tree.scaled(report.input.tree_scale)));
-        (tree, substitution) = (Some(own.map_err(|problem| file.blame(problem))?), report.substitution);
+        tree = Some(own.map_err(|problem| file.blame(problem))?);
+        substitution = report.substitution;
         Source::Sample(report.posterior)
     } else if let Some([shortest, longest]) = arguments.prior {
         Source::Prior(Prior::published(shortest, longest))
@@ -126,12 +127,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let tree = tree.context("a tree is needed")?;
     let batch = Batch::new(&tree, source, &substitution, arguments.realign, arguments.seed)?;
 
-    let (count, json) = (arguments.count as usize, arguments.json);
+    let count = arguments.count as usize;
+    let json = arguments.json;
     let gaps_only = arguments.print != Print::Fasta && !arguments.realign;
     let step = rayon::current_num_threads() * batch.simulations_per_step(gaps_only);
     let mut monitor = progress::monitor();
     let mut tracker = Tracker::new(&mut monitor, count as f64);
-    let (mut text, mut moments) = (String::new(), Moments::default());
+    let mut text = String::new();
+    let mut moments = Moments::default();
     if arguments.print != Print::Fasta && !json {
         text = NAMES.map(|name| name.0).join("\t") + "\n";
     }

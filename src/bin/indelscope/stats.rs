@@ -22,8 +22,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let (alignment, tree) =
-        (files::read(&arguments.alignment)?, arguments.tree.as_deref().map(files::read).transpose()?);
+    let alignment = files::read(&arguments.alignment)?;
+    let tree = arguments.tree.as_deref().map(files::read).transpose()?;
     let overview = Overview::read(&alignment, tree.as_ref())?;
     let text = if arguments.json { indelscope::formats::json(&overview) } else { readable(&overview) };
     Ok(files::print(&text)?)

@@ -4,12 +4,14 @@ use crate::infer::Options;
 use crate::{files, progress};
 use anyhow::{Context, bail};
 use indelscope::formats::File;
-use indelscope::infer::{Settings, infer};
+use indelscope::formats::archive;
+use indelscope::infer::infer;
 use indelscope::input::Dataset;
 use indelscope::limits;
 use indelscope::progress::{Monitor, Progress};
 use indelscope::report::Report;
-use indelscope::study::{self, Collection, Entry, Filter, Outcome, Pair, Summary, Unpaired, archive};
+use indelscope::report::Settings;
+use indelscope::study::{self, Collection, Entry, Filter, Outcome, Pair, Summary, Unpaired};
 use indelscope::wording::probability;
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
@@ -60,7 +62,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     };
 
     files::make_folder(&out.join("reports"))?;
-    let (settings, mut monitor) = (arguments.options.settings(), progress::monitor());
+    let settings = arguments.options.settings();
+    let mut monitor = progress::monitor();
     for (index, pair) in pairs.iter().enumerate() {
         let mut within = |Progress { stage, done }| {
             monitor(Progress {
@@ -75,7 +78,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     datasets.sort_by(|a, b| a.name.cmp(&b.name));
 
     let summary = Summary::new(datasets.iter().filter_map(|entry| entry.as_row().1.ok()), &arguments.filter);
-    for (name, text) in study::summary_files(&study::table(datasets.iter().map(Entry::as_row)), &summary) {
+    for (name, text) in indelscope::export::summary_files(&study::table(datasets.iter().map(Entry::as_row)), &summary) {
         files::write(&out.join(name), text)?;
     }
     #[derive(serde::Serialize)]
@@ -119,7 +122,10 @@ struct Gathered {
 /// Every file under the inputs, apart from the study's own output.
 fn gather(inputs: &[PathBuf], out: Option<&Path>) -> anyhow::Result<Gathered> {
     let out = out.and_then(|out| out.canonicalize().ok());
-    let (mut found, mut paths, mut unreadable, mut bytes) = (Vec::new(), HashMap::new(), Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut paths = HashMap::new();
+    let mut unreadable = Vec::new();
+    let mut bytes = 0;
     for input in inputs {
         let whole = input.canonicalize().with_context(|| format!("cannot read {}", input.display()))?;
         if out.as_ref() == Some(&whole) {
@@ -173,7 +179,8 @@ fn readable(datasets: &[Entry], unpaired: &[Unpaired], summary: &Summary) -> Str
     lines.extend(datasets.iter().map(|entry| match entry.as_row() {
         (name, Ok(report)) => {
             let [zipf, geometric, poisson] = report.families.values().map(probability);
-            let (verdict, accuracy) = (report.verdict.name(), probability(report.validation.accuracy));
+            let verdict = report.verdict.name();
+            let accuracy = probability(report.validation.accuracy);
             format!(
                 "{name:width$}  {verdict:<12} {zipf:>5} {geometric:>9} {poisson:>7} {accuracy:>8} {:>5.2}",
                 report.adequacy.matched

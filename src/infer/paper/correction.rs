@@ -2,7 +2,7 @@
 
 use super::lasso::Lasso;
 use crate::RunError;
-use crate::infer::lab::Lab;
+use crate::infer::runner::SimulationRunner;
 use crate::model::{Model, Parameters, Prior};
 use crate::random::Purpose;
 use crate::summary::statistics::COUNT;
@@ -27,15 +27,15 @@ pub struct Correction {
 
 impl Correction {
     /// One for each model.
-    pub fn fit_all(lab: &mut Lab, prior: &Prior) -> Result<Vec<Self>, RunError> {
+    pub fn fit_all(runner: &mut SimulationRunner, prior: &Prior) -> Result<Vec<Self>, RunError> {
         let indices = 0..Model::COUNT * REALIGNED_PER_MODEL;
-        let pairs = lab.run("Learning what realignment does", Purpose::Training, indices, |bench| {
-            let model = Model::at(bench.index / REALIGNED_PER_MODEL);
-            let parameters = bench.draw(|rng| prior.draw(model, rng))?;
-            Ok((predictors(&parameters, &bench.simulator.statistics()), statistics_of(bench.alignment())))
+        let pairs = runner.run("Learning what realignment does", Purpose::Training, indices, |draw| {
+            let model = Model::at(draw.index / REALIGNED_PER_MODEL);
+            let parameters = draw.history(|rng| prior.draw(model, rng))?;
+            Ok((predictors(&parameters, &draw.simulator().statistics()), statistics_of(&draw.alignment())))
         })?;
         let fit = |pairs: &[([f64; PREDICTORS], Statistics)]| {
-            lab.tracker.begin("Fitting the corrections", 0.0)?;
+            runner.tracker.begin("Fitting the corrections", 0.0)?;
             let lasso = Lasso::new(&pairs.iter().map(|pair| pair.0).collect::<Vec<_>>());
             let response = |k: usize| pairs.iter().map(|pair| pair.1[k]).collect::<Vec<_>>();
             let fits: Vec<_> = (0..COUNT).into_par_iter().map(|k| lasso.fit(&response(k))).collect();

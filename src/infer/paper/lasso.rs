@@ -75,14 +75,15 @@ impl<const N: usize> Lasso<N> {
         (0..PENALTIES).map(move |step| {
             let penalty = libm::exp10(4.0 - 11.0 * step as f64 / (PENALTIES - 1) as f64);
             for _ in 0..MOST_SWEEPS {
-                let (mut largest_change, mut largest_weight) = (0.0f64, 0.0f64);
+                let mut largest_change = 0.0f64;
+                let mut largest_weight = 0.0f64;
                 for (k, covariances) in part.covariances.iter().enumerate().filter(|(k, row)| row[*k] > 1e-6) {
                     let pull = pulls[k] + covariances[k] * weights[k];
                     let change = (pull - pull.clamp(-penalty, penalty)) / covariances[k] - weights[k];
                     weights[k] += change;
                     pulls.iter_mut().zip(covariances).for_each(|(pull, covariance)| *pull -= change * covariance);
-                    (largest_change, largest_weight) =
-                        (largest_change.max(change.abs()), largest_weight.max(weights[k].abs()));
+                    largest_change = largest_change.max(change.abs());
+                    largest_weight = largest_weight.max(weights[k].abs());
                 }
                 if largest_change <= 1e-4 * largest_weight {
                     break;

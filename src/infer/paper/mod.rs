@@ -6,18 +6,20 @@ pub(super) mod nearest;
 mod table;
 
 use super::adequacy::{self, Ties};
-use super::lab::{DRAW_WORK, Lab};
 use super::network::{by_family, by_variant};
+use super::runner::{DRAW_WORK, SimulationRunner};
 use super::screen::Screen;
 use super::validation::validate;
-use super::{Effort, Findings, estimates, pressure};
+use super::{Findings, estimates, prior_bounds};
 use crate::RunError;
 use crate::model::{ByFamily, Family, Model, Prior, Substitution, Variant};
 use crate::numeric::argmax;
+use crate::pipeline::Pipeline;
 use crate::progress::{Monitor, Tracker};
 use crate::random::Purpose;
+use crate::report::Effort;
 use crate::report::{LeftOut, Ranking, Validation, Variants};
-use crate::summary::features::{Context, Summary};
+use crate::summary::features::Summary;
 use crate::summary::statistics::COUNT;
 use crate::summary::{Statistics, statistics_of};
 use crate::tree::Tree;
@@ -54,9 +56,13 @@ fn family_votes(nearest: &Nearest) -> [f64; 3] {
     by_family(&votes(nearest)).map(|share| (share * VOTERS as f64).round() / VOTERS as f64)
 }
 
-fn prepare<'a>(lab: &mut Lab, prior: &'a Prior, effort: Effort) -> Result<(Table<'a>, Metric), RunError> {
-    let table = Table { prior, corrections: Correction::fit_all(lab, prior)?, rows: table_rows(effort) };
-    let metric = table.metric(lab)?;
+fn prepare<'a>(
+    runner: &mut SimulationRunner,
+    prior: &'a Prior,
+    effort: Effort,
+) -> Result<(Table<'a>, Metric), RunError> {
+    let table = Table { prior, corrections: Correction::fit_all(runner, prior)?, rows: table_rows(effort) };
+    let metric = table.metric(runner)?;
     Ok((table, metric))
 }
 
@@ -68,36 +74,42 @@ pub fn classify(
     statistics: &[Statistics],
     monitor: Monitor,
 ) -> Result<Vec<[f64; 3]>, RunError> {
-    let context = Context { tree, alphabet: model.alphabet, realigned: true };
+    let pipeline = Pipeline { tree, alphabet: model.alphabet, realign: true };
     let size = f64::from(prior.root_length[1]) * tree.taxa() as f64;
-    let lab = &mut Lab::new(context, model, size, 1, Tracker::new(monitor, work(Effort::Standard)));
-    let (table, metric) = prepare(lab, prior, Effort::Standard)?;
+    let runner = &mut SimulationRunner::new(pipeline, model, size, 1, Tracker::new(monitor, work(Effort::Standard)));
+    let (table, metric) = prepare(runner, prior, Effort::Standard)?;
     let queries: Vec<Point> = statistics.iter().map(|row| metric.point(row)).collect();
-    Ok(table.search(lab, &metric, &queries, 0)?.nearest.iter().map(family_votes).collect())
+    Ok(table.search(runner, &metric, &queries, 0)?.nearest.iter().map(family_votes).collect())
 }
 
-pub(super) fn run(lab: &mut Lab, rows: &[Vec<u8>], prior: &Prior, effort: Effort) -> Result<Findings, RunError> {
+pub(super) fn run(
+    runner: &mut SimulationRunner,
+    rows: &[Vec<u8>],
+    prior: &Prior,
+    effort: Effort,
+) -> Result<Findings, RunError> {
     let observed = Summary::of(rows);
-    let screen = Screen::fit(lab, prior, &observed, PILOTS)?;
-    let realigned = lab.run("Simulating test cases", Purpose::Test, 0..TESTS, |bench| {
-        Ok((screen.draw(bench, prior)?.0.family, Summary::of(bench.alignment()).statistics))
+    let screen = Screen::fit(runner, prior, &observed, PILOTS)?;
+    let realigned = runner.run("Simulating test cases", Purpose::Test, 0..TESTS, |draw| {
+        Ok((screen.draw(draw, prior)?.0.family, Summary::of(&draw.alignment()).statistics))
     })?;
-    let (table, metric) = prepare(lab, prior, effort)?;
+    let (table, metric) = prepare(runner, prior, effort)?;
     // As in the authors' script: 100 corrected rows of each family, which the table itself lacks.
     let corrected =
-        (table.rows..table.rows + TESTS).map(|row| lab.repeat(Purpose::Table, row, |bench| table.row(bench)));
+        (table.rows..table.rows + TESTS).map(|row| runner.repeat(Purpose::Table, row, |draw| table.row(draw)));
     let corrected =
         corrected.map(|row| row.map(|(parameters, row)| (parameters.family, row))).collect::<Result<Vec<_>, _>>()?;
 
     let (truths, tests): (Vec<Family>, Vec<Statistics>) = realigned.into_iter().chain(corrected).unzip();
     let queries: Vec<Point> = [observed.statistics].iter().chain(&tests).map(|row| metric.point(row)).collect();
-    let found = table.search(lab, &metric, &queries, LEAVE_OUT_ROWS)?;
-    let (models, families) = (votes(&found.nearest[0]), ByFamily::from(family_votes(&found.nearest[0])));
+    let found = table.search(runner, &metric, &queries, LEAVE_OUT_ROWS)?;
+    let models = votes(&found.nearest[0]);
+    let families = ByFamily::from(family_votes(&found.nearest[0]));
     let family = families.best();
     let model = Model::at(2 * family as usize + argmax(&models[2 * family as usize..][..2]));
-    let averaged = table.parameters(lab, &found.nearest[0].0)?;
+    let averaged = table.parameters(runner, &found.nearest[0].0)?;
     let of_family: Vec<_> = averaged.iter().copied().filter(|parameters| parameters.family == family).collect();
-    let nearest_of = |model: Model| table.parameters(lab, &found.by_model[model.index()].0[..RESAMPLED]);
+    let nearest_of = |model: Model| table.parameters(runner, &found.by_model[model.index()].0[..RESAMPLED]);
     let posterior = nearest_of(model)?;
     let both_variants = |family| {
         Ok([nearest_of(Model { family, variant: Variant::Sim })?, nearest_of(Model { family, variant: Variant::Rim })?]
@@ -108,26 +120,26 @@ pub(super) fn run(lab: &mut Lab, rows: &[Vec<u8>], prior: &Prior, effort: Effort
     // The regressions have no noise, so they would predict 0.2 of a rare kind of gap in every replicate, and data with
     // none of it would always fail. The replicates are therefore really realigned.
     let replicates =
-        lab.run("Testing whether the best model fits", Purpose::Adequacy, 0..replicates(effort), |bench| {
-            bench.draw_from(&posterior)?;
-            Ok(statistics_of(bench.alignment()))
+        runner.run("Testing whether the best model fits", Purpose::Adequacy, 0..replicates(effort), |draw| {
+            draw.history_from(&posterior)?;
+            Ok(statistics_of(&draw.alignment()))
         })?;
     let gap_lengths =
-        adequacy::predict_gap_lengths(lab, &observed, |family| &by_families[family as usize], PREDICTIONS)?;
+        adequacy::predict_gap_lengths(runner, &observed, |family| &by_families[family as usize], PREDICTIONS)?;
 
-    lab.tracker.begin("Leaving out one statistic at a time", 0.0)?;
+    runner.tracker.begin("Leaving out one statistic at a time", 0.0)?;
     let [on_realigned, on_corrected] = score(&truths, found.nearest[1..].iter());
     let [sim, rim] = by_variant(&models);
     let error = |share: f64| (share * (1.0 - share) / VOTERS as f64).max(0.0).sqrt();
-    let (warnings, wider_priors) = pressure::find(prior, &averaged, family, &of_family);
+    let pressed = prior_bounds::find(prior, &averaged, family, &of_family);
     Ok(Findings {
         families,
         family_errors: families.values().map(error).into(),
         variants: Variants { sim, rim, error: error(sim) },
         model,
         parameters: estimates::estimate(prior, &averaged, family, &of_family),
-        warnings,
-        wider_priors,
+        cautions: pressed.cautions,
+        wider_priors: pressed.wider,
         posterior,
         statistics: observed.statistics,
         adequacy: adequacy::assess(&observed.statistics, &replicates, Ties::AtMost),

@@ -137,7 +137,8 @@ mod tests {
 
     /// Correlated rows, in which statistic `blank` is 0.
     fn metric_and_rows(blank: Option<usize>) -> (Metric, Vec<Point>) {
-        let (mut rng, mut scatter) = (stream(1, Purpose::Simulate, 0), Scatter::EMPTY);
+        let mut rng = stream(1, Purpose::Simulate, 0);
+        let mut scatter = Scatter::EMPTY;
         let mut row = |_| {
             let shared: f64 = rng.random();
             Statistics::from_fn(|k| (k as f64 * shared + rng.random::<f64>()) * f64::from(Some(k) != blank))
@@ -162,7 +163,8 @@ mod tests {
 
     #[test]
     fn dropping_a_component_equals_leaving_the_statistic_out() {
-        let ((metric, all), (_, without)) = (metric_and_rows(None), metric_and_rows(Some(5)));
+        let (metric, all) = metric_and_rows(None);
+        let (_, without) = metric_and_rows(Some(5));
         let dropped = metric.components(&all[0])[5] - metric.components(&all[1])[5];
         let shortcut = squared_distance(&all[0], &all[1]) - dropped * dropped;
         assert!((shortcut / squared_distance(&without[0], &without[1]) - 1.0).abs() < 1e-4);

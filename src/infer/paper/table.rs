@@ -5,10 +5,10 @@
 use super::correction::Correction;
 use super::nearest::{Metric, Nearest, Point, Scatter, search, squared_distance};
 use crate::RunError;
-use crate::infer::lab::{Bench, Lab};
+use crate::error::Runaway;
+use crate::infer::runner::{Draw, SimulationRunner};
 use crate::model::{Model, Parameters, Prior};
 use crate::random::Purpose;
-use crate::simulate::Runaway;
 use crate::summary::Statistics;
 use crate::summary::statistics::COUNT;
 use rayon::prelude::*;
@@ -37,49 +37,63 @@ impl Table<'_> {
         Model::at(row % Model::COUNT)
     }
 
-    /// The row of the bench's index, which may lie past the table's end.
-    pub fn row(&self, bench: &mut Bench) -> Result<(Parameters, Statistics), Runaway> {
-        let model = Self::model_of(bench.index);
-        let parameters = bench.draw(|rng| self.prior.draw(model, rng))?;
-        Ok((parameters, self.corrections[model.index()].apply(&parameters, &bench.simulator.statistics())))
+    /// The row of the draw's index, which may lie past the table's end.
+    pub fn row(&self, draw: &mut Draw) -> Result<(Parameters, Statistics), Runaway> {
+        let model = Self::model_of(draw.index);
+        let parameters = draw.history(|rng| self.prior.draw(model, rng))?;
+        Ok((parameters, self.corrections[model.index()].apply(&parameters, &draw.simulator().statistics())))
     }
 
-    pub fn metric(&self, lab: &mut Lab) -> Result<Metric, RunError> {
+    pub fn metric(&self, runner: &mut SimulationRunner) -> Result<Metric, RunError> {
         let mut scatter = Scatter::EMPTY;
-        let add = |piece: &mut Scatter, bench: &mut Bench| self.row(bench).map(|(_, row)| piece.add(&row));
+        let add = |piece: &mut Scatter, draw: &mut Draw| self.row(draw).map(|(_, row)| piece.add(&row));
         let merge = |pieces: Vec<Scatter>| pieces.iter().for_each(|piece| scatter.merge(piece));
-        lab.sweep("Simulating the six models", Purpose::Table, (self.rows, PIECE), || Scatter::EMPTY, add, merge)?;
+        runner.sweep("Simulating the six models", Purpose::Table, (self.rows, PIECE), || Scatter::EMPTY, add, merge)?;
         Ok(Metric::new(&scatter))
     }
 
     /// Keeps the first `sampled` rows too.
-    pub fn search(&self, lab: &mut Lab, metric: &Metric, queries: &[Point], sampled: usize) -> Result<Found, RunError> {
+    pub fn search(
+        &self,
+        runner: &mut SimulationRunner,
+        metric: &Metric,
+        queries: &[Point],
+        sampled: usize,
+    ) -> Result<Found, RunError> {
         let mut found = Found {
             nearest: vec![Nearest::default(); queries.len()],
             by_model: Default::default(),
             sample: Vec::new(),
         };
         let add =
-            |piece: &mut Vec<Point>, bench: &mut Bench| self.row(bench).map(|(_, row)| piece.push(metric.point(&row)));
-        let (mut first, spent) = (0, lab.spent);
-        lab.sweep("Finding the nearest simulations", Purpose::Table, (self.rows, PIECE), Vec::new, add, |pieces| {
-            let rows = pieces.concat();
-            let groups = queries.par_chunks(8).zip(found.nearest.par_chunks_mut(8)).with_max_len(1);
-            groups.for_each(|(queries, nearest)| search(queries, nearest, &rows, first as u32));
-            for (row, point) in (first..).zip(&rows) {
-                found.by_model[Self::model_of(row).index()].offer(squared_distance(&queries[0], point), row as u32);
-            }
-            found.sample.extend(rows.iter().take(sampled - found.sample.len()));
-            first += rows.len();
-        })?;
+            |piece: &mut Vec<Point>, draw: &mut Draw| self.row(draw).map(|(_, row)| piece.push(metric.point(&row)));
+        let mut first = 0;
+        let spent = runner.spent;
+        runner.sweep(
+            "Finding the nearest simulations",
+            Purpose::Table,
+            (self.rows, PIECE),
+            Vec::new,
+            add,
+            |pieces| {
+                let rows = pieces.concat();
+                let groups = queries.par_chunks(8).zip(found.nearest.par_chunks_mut(8)).with_max_len(1);
+                groups.for_each(|(queries, nearest)| search(queries, nearest, &rows, first as u32));
+                for (row, point) in (first..).zip(&rows) {
+                    found.by_model[Self::model_of(row).index()].offer(squared_distance(&queries[0], point), row as u32);
+                }
+                found.sample.extend(rows.iter().take(sampled - found.sample.len()));
+                first += rows.len();
+            },
+        )?;
         // These are the same simulations as in the first pass.
-        lab.spent = spent;
+        runner.spent = spent;
         Ok(found)
     }
 
     /// The parameters that made some rows.
-    pub fn parameters(&self, lab: &Lab, rows: &[(f32, u32)]) -> Result<Vec<Parameters>, Runaway> {
-        rows.iter().map(|&(_, row)| Ok(lab.repeat(Purpose::Table, row as usize, |bench| self.row(bench))?.0)).collect()
+    pub fn parameters(&self, runner: &SimulationRunner, rows: &[(f32, u32)]) -> Result<Vec<Parameters>, Runaway> {
+        rows.iter().map(|&(_, row)| Ok(runner.repeat(Purpose::Table, row as usize, |draw| self.row(draw))?.0)).collect()
     }
 }
 
@@ -94,7 +108,8 @@ pub fn votes(nearest: &Nearest) -> [f64; Model::COUNT] {
 /// and last with all of them.
 pub fn nearest_without_each(metric: &Metric, query: &Point, sample: &[(Point, Point)]) -> Vec<Nearest> {
     let own = metric.components(query);
-    let (mut nearest, mut reach) = (vec![Nearest::default(); COUNT + 1], [f32::INFINITY; COUNT + 1]);
+    let mut nearest = vec![Nearest::default(); COUNT + 1];
+    let mut reach = [f32::INFINITY; COUNT + 1];
     for (row, (point, components)) in (0..).zip(sample) {
         let mut distances = [squared_distance(query, point); COUNT + 1];
         distances

@@ -1,15 +1,15 @@
 //! What the page and its worker say to each other.
 
+use indelscope::alignment_view::AlignmentView;
 use indelscope::deletions::{DeletionReport, Options};
 use indelscope::formats::File;
 use indelscope::gaps::evaluation::Evaluation;
 use indelscope::gaps::{Choices, GapModel, GapReport, Sequence};
-use indelscope::infer::Settings;
 use indelscope::input::Overview;
 use indelscope::progress::Progress;
 use indelscope::report::Report;
+use indelscope::report::Settings;
 use indelscope::run::Inputs;
-use indelscope::scene::Scene;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::JsValue;
@@ -43,8 +43,8 @@ pub enum Response {
         progress: Progress,
         threads: usize,
     },
-    Overview(Box<Overview>, Option<Scene>),
-    Report(Box<Report>, Option<Scene>),
+    Overview(Box<Overview>, Option<AlignmentView>),
+    Report(Box<Report>, Option<AlignmentView>),
     /// Names and texts.
     Files(Vec<(String, String)>),
     Gaps(Box<GapReport>),

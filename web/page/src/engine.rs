@@ -103,8 +103,8 @@ impl Engine {
             ..POOL_ATTEMPTS => web_sys::window().ok_or("no window")?.location().search()?,
             _ => "?single".to_owned(),
         };
-        let (worker, faults) =
-            (Worker::new_with_options(&format!("worker.js{query}"), &options)?, BroadcastChannel::new(&name)?);
+        let worker = Worker::new_with_options(&format!("worker.js{query}"), &options)?;
+        let faults = BroadcastChannel::new(&name)?;
         let handler = |handle: fn(Engine, &Event)| {
             let state: Weak<_> = Rc::downgrade(&self.0);
             move |event: &Event| state.upgrade().into_iter().for_each(|state| handle(Engine(state), event))

@@ -1,8 +1,8 @@
 //! Files in from the user's disk, and out as downloads.
 
 use indelscope::formats::File;
+use indelscope::formats::archive::is_clutter;
 use indelscope::limits::{FILE_BYTES, STUDY_BYTES, STUDY_FILES};
-use indelscope::study::is_clutter;
 use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -66,7 +66,8 @@ async fn list(listing: Promise) -> Result<Vec<(String, web_sys::File)>, String> 
 }
 
 async fn read_all(listing: Promise) -> Brought {
-    let (mut files, mut total) = (Vec::new(), 0);
+    let mut files = Vec::new();
+    let mut total = 0;
     for (path, source) in list(listing).await? {
         let mut file = File::new(path, Vec::new());
         if file.name.contains('/') && is_clutter(&file.name) {

@@ -55,12 +55,12 @@ pub fn serve(request: JsValue, post: &js_sys::Function) -> Result<(), JsValue> {
 fn answer(request: Request, monitor: Monitor) -> Result<Response, Box<dyn Error>> {
     Ok(match request {
         Request::Inspect(inputs, settings) => {
-            let (overview, scene) = inputs.inspect(&settings)?;
-            Response::Overview(Box::new(overview), scene)
+            let (overview, view) = inputs.inspect(&settings)?;
+            Response::Overview(Box::new(overview), view)
         }
         Request::Infer(inputs, settings) => {
-            let (report, scene) = analyse(inputs.dataset(&settings)?, &settings, monitor)?;
-            Response::Report(Box::new(report), scene)
+            let (report, view) = analyse(inputs.dataset(&settings)?, &settings, monitor)?;
+            Response::Report(Box::new(report), view)
         }
         Request::Gaps(pair, choices, model) => {
             Response::Gaps(judge(&pair, choices, model.as_deref(), Rules::default(), monitor)?.into())

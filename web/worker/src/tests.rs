@@ -2,8 +2,8 @@
 
 use crate::{init_thread_pool, report_faults_to, serve};
 use indelscope::formats::File;
-use indelscope::infer::{Effort, Settings};
 use indelscope::report::Verdict;
+use indelscope::report::{Effort, Settings};
 use indelscope::run::Inputs;
 use indelscope_messages::{Request, Response};
 use std::sync::Barrier;

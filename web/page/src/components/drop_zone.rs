@@ -20,7 +20,8 @@ pub fn DropZone(DropZoneProps { on_files, children }: &DropZoneProps) -> Html {
             dragging.set(over);
         }
     };
-    let (leave, on_files) = (hover(false), on_files.clone());
+    let leave = hover(false);
+    let on_files = on_files.clone();
     let ondrop = move |event: DragEvent| {
         if let Some(transfer) = event.data_transfer() {
             files::read(files::dropped(&transfer), on_files.clone());

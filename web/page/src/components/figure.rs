@@ -36,7 +36,9 @@ impl<T> PartialEq for Props<T> {
 
 #[component]
 pub fn FigureCard<T: 'static>(props: &Props<T>) -> Html {
-    let (figure, canvas, shows_table) = (props.figure, use_node_ref(), use_state(|| false));
+    let figure = props.figure;
+    let canvas = use_node_ref();
+    let shows_table = use_state(|| false);
     let look = use_look(canvas.clone());
     use_gestures(canvas.clone(), props.on_gesture.clone());
     use_effect_with((canvas.clone(), props.subject.clone(), look, props.band), move |(canvas, subject, look, band)| {

@@ -2,11 +2,11 @@
 
 use super::fields::choice;
 use super::{FigureCard, Gesture, Motion, Shared, TableCard, Viewer};
-use indelscope::infer::Settings;
+use indelscope::alignment_view::AlignmentView;
 use indelscope::plot::adequacy::{Chosen, MATCH, P_VALUES, PREDICTIVE, statistic_at, statistic_band};
 use indelscope::plot::alignment::ANALYSED;
 use indelscope::report::Report;
-use indelscope::scene::Scene;
+use indelscope::report::Settings;
 use indelscope::summary::statistics::NAMES;
 use indelscope::wording::list;
 use yew::prelude::*;
@@ -14,7 +14,7 @@ use yew::prelude::*;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub report: Shared<Report>,
-    pub scene: Option<Shared<Scene>>,
+    pub view: Option<Shared<AlignmentView>>,
     pub on_follow_up: Option<Callback<Settings>>,
 }
 
@@ -27,7 +27,7 @@ enum Lit {
 
 /// It must be made anew for each report.
 #[component]
-pub fn FitView(Props { report, scene, on_follow_up }: &Props) -> Html {
+pub fn FitView(Props { report, view, on_follow_up }: &Props) -> Html {
     let first = if report.suspects.is_empty() || report.ranking.rows.is_empty() { Lit::Statistic } else { Lit::Row(0) };
     let choices = use_state_eq(|| (Chosen::worst(report), first));
     let (statistic, lit) = *choices;
@@ -40,21 +40,21 @@ pub fn FitView(Props { report, scene, on_follow_up }: &Props) -> Html {
         on_statistic.filter_reform(|Gesture { motion, at, .. }| statistic_at(at.1).filter(|_| motion == Motion::Click));
     let on_gesture = Callback::from(move |gesture| _ = on_gesture.emit(gesture));
     let ranking = &report.ranking;
-    let viewer = scene.clone().map(|scene| {
+    let viewer = view.clone().map(|view| {
         let (highlight, what) = match lit {
-            Lit::Statistic => (scene.counted_by(statistic), format!("what “{}” counts", NAMES[statistic].1)),
+            Lit::Statistic => (view.counted_by(statistic), format!("what “{}” counts", NAMES[statistic].1)),
             Lit::Row(i) => {
                 let row = &ranking.rows[i];
-                (scene.stretch(std::slice::from_ref(&row.taxon), row.columns), format!("the odd stretch of {}", row.taxon))
+                (view.stretch(std::slice::from_ref(&row.taxon), row.columns), format!("the odd stretch of {}", row.taxon))
             }
             Lit::Gap(i) => {
                 let gap = &ranking.gaps[i];
-                (scene.stretch(&gap.taxa, gap.columns), format!("the gap of {}", list(&gap.taxa)))
+                (view.stretch(&gap.taxa, gap.columns), format!("the gap of {}", list(&gap.taxa)))
             }
         };
-        html! { <Viewer figure={&ANALYSED} {scene} highlight={Shared::new(highlight)} lit={format!("Lit up: {what}")} /> }
+        html! { <Viewer figure={&ANALYSED} {view} highlight={Shared::new(highlight)} lit={format!("Lit up: {what}")} /> }
     });
-    let if_viewed = |callback: Callback<usize>| scene.as_ref().map(|_| callback);
+    let if_viewed = |callback: Callback<usize>| view.as_ref().map(|_| callback);
     html! {
         <>
             <div class="columns">

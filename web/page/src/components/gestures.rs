@@ -41,7 +41,9 @@ pub fn use_gestures(node: NodeRef, listener: Option<Callback<Gesture>>) {
         let listeners = node.cast::<HtmlElement>().filter(|_| *listens).map(|element| {
             let dragged = Rc::new(Cell::new(None));
             ["pointerdown", "pointermove", "click", "wheel"].map(|kind| {
-                let (target, dragged, latest) = (element.clone(), dragged.clone(), latest.clone());
+                let target = element.clone();
+                let dragged = dragged.clone();
+                let latest = latest.clone();
                 EventListener::new_with_options(
                     &element,
                     kind,

@@ -14,7 +14,8 @@ pub struct Props {
 /// As it appears it comes into view and takes the focus, so that a screen reader says it.
 #[component]
 pub fn Headline(Props { text, class, children }: &Props) -> Html {
-    let (card, heading) = (use_node_ref(), use_node_ref());
+    let card = use_node_ref();
+    let heading = use_node_ref();
     use_effect_with((card.clone(), heading.clone()), |(card, heading)| {
         if let Some((card, heading)) = card.cast::<HtmlElement>().zip(heading.cast::<HtmlElement>()) {
             let _ = heading.focus();

@@ -22,9 +22,12 @@ pub fn use_look(node: NodeRef) -> Option<Look> {
         let watchers = node.cast::<web_sys::Element>().zip(web_sys::window()).and_then(|(element, window)| {
             let dark = window.match_media("(prefers-color-scheme: dark)").ok()??;
             let measure = {
-                let (element, window, dark) = (element.clone(), window.clone(), dark.clone());
+                let element = element.clone();
+                let window = window.clone();
+                let dark = dark.clone();
                 Callback::from(move |()| {
-                    let (width, density) = (f64::from(element.client_width()), window.device_pixel_ratio());
+                    let width = f64::from(element.client_width());
+                    let density = window.device_pixel_ratio();
                     let theme = if dark.matches() { Theme::Dark } else { Theme::Light };
                     setter.set((width > 0.0).then_some(Look { width, density, theme }));
                 })

@@ -18,7 +18,8 @@ impl Running {
     }
 
     pub fn advance(&mut self, progress: Progress, threads: usize) {
-        (self.progress, self.threads) = (progress, Some(threads));
+        self.progress = progress;
+        self.threads = Some(threads);
     }
 
     pub fn took(&self) -> String {

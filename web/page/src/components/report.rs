@@ -3,17 +3,17 @@
 use super::fit::FitView;
 use super::takeaway::{FittedModel, Takeaway};
 use super::{FigureCard, Headline, Shared, TableCard, cautions};
-use indelscope::infer::Settings;
+use indelscope::alignment_view::AlignmentView;
 use indelscope::plot::report_figures;
 use indelscope::report::Report;
-use indelscope::scene::Scene;
+use indelscope::report::Settings;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub report: Shared<Report>,
     #[prop_or_default]
-    pub scene: Option<Shared<Scene>>,
+    pub view: Option<Shared<AlignmentView>>,
     /// The run that this one follows up.
     #[prop_or_default]
     pub earlier: Option<Shared<Report>>,
@@ -28,7 +28,7 @@ pub struct Props {
 }
 
 #[component]
-pub fn ReportView(Props { report, scene, earlier, note, on_follow_up, children }: &Props) -> Html {
+pub fn ReportView(Props { report, view, earlier, note, on_follow_up, children }: &Props) -> Html {
     let figure = |name: &str, wide: bool| -> Html {
         let named = report_figures(report).filter(|figure| figure.name == name);
         named.map(|figure| html! { <FigureCard<Report> {figure} subject={report.clone()} {wide} /> }).collect()
@@ -58,7 +58,7 @@ pub fn ReportView(Props { report, scene, earlier, note, on_follow_up, children }
             </div>
             <h2>{ "Does it fit at all?" }</h2>
             <p>{ "Choose any of the 27 statistics to see it up close." }</p>
-            <FitView report={report.clone()} scene={scene.clone()} on_follow_up={on_follow_up.clone()} />
+            <FitView report={report.clone()} view={view.clone()} on_follow_up={on_follow_up.clone()} />
             <h2>{ "With what parameters?" }</h2>
             <p>{ report.variant_sentence() }</p>
             { figure("parameters", true) }

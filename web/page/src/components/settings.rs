@@ -2,8 +2,9 @@
 
 use super::error;
 use super::fields::{TextBox, choice, field, number};
-use indelscope::infer::{AlignerChoice, Effort, Method, Settings, default_prior};
+use indelscope::infer::default_prior;
 use indelscope::model::Quantity;
+use indelscope::report::{AlignerChoice, Effort, Method, Settings};
 use indelscope::wording::capitalised;
 use yew::prelude::*;
 
@@ -51,7 +52,9 @@ pub fn PriorsForm(Props { settings, disabled, on_change }: &Props) -> Html {
             Quantity::RootLength => "from the data".to_owned(),
             _ => text(default_prior(settings.method, 1, 1).range(quantity)),
         };
-        let (settings, on_change, refusal) = (settings.clone(), on_change.clone(), refusal.setter());
+        let settings = settings.clone();
+        let on_change = on_change.clone();
+        let refusal = refusal.setter();
         let on_change = move |typed: String| {
             let mut changed = settings.clone();
             refusal.set(None);

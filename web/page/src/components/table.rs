@@ -22,7 +22,8 @@ pub struct ViewProps {
 /// A column's heading sorts by it.
 #[component]
 pub fn TableView(ViewProps { title, table, chosen, on_choose }: &ViewProps) -> Html {
-    let (sorting, chosen) = (use_state(|| None), *chosen);
+    let sorting = use_state(|| None);
+    let chosen = *chosen;
     let order =
         sorting.map_or_else(|| (0..table.rows.len()).collect(), |(column, descending)| table.order(column, descending));
     let class = |cell: Option<&Cell>| matches!(cell, Some(Cell::Number(_))).then_some("number");
@@ -34,8 +35,8 @@ pub fn TableView(ViewProps { title, table, chosen, on_choose }: &ViewProps) -> H
         None => cell.rounded().into(),
     };
     let heading = |(column, name): (usize, &&str)| {
-        let (sorted, sorting) =
-            (sorting.filter(|sorting| sorting.0 == column).map(|sorting| sorting.1), sorting.setter());
+        let sorted = sorting.filter(|sorting| sorting.0 == column).map(|sorting| sorting.1);
+        let sorting = sorting.setter();
         html! {
             <th class={class(first(column))} aria-sort={sorted.map(|descending| if descending { "descending" } else { "ascending" })}>
                 <button class="link" onclick={move |_| sorting.set(Some((column, sorted == Some(false))))}>
@@ -80,7 +81,8 @@ pub struct Props {
 
 #[component]
 pub fn TableCard(props: &Props) -> Html {
-    let (name, contents) = (props.name, props.table.clone());
+    let name = props.name;
+    let contents = props.table.clone();
     html! {
         <figure id={name} class="card stack tight">
             <div class="row">

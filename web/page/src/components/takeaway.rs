@@ -4,8 +4,8 @@ use super::{Shared, save_button};
 use crate::files::download;
 use crate::job::{Action, Job, use_job};
 use indelscope::export::{self, simulators};
+use indelscope::formats::archive::pack;
 use indelscope::report::Report;
-use indelscope::study::archive::pack;
 use indelscope_messages::{Request, Response};
 use yew::prelude::*;
 

@@ -60,7 +60,8 @@ impl Form {
 
 #[component]
 pub fn DeletionsTab() -> Html {
-    let (form, (job, dispatch)) = (use_state(Form::default), use_job());
+    let form = use_state(Form::default);
+    let (job, dispatch) = use_job();
     // A result never outlives the files and settings that it came from.
     let on_files = dispatch.reform({
         let form = form.setter();
@@ -73,7 +74,8 @@ pub fn DeletionsTab() -> Html {
         Receiver::Unread(on_files.reform(move |files: Result<Vec<File>, String>| form.clone().with(files?, role)))
     };
     let slot = |role: Role, title: &'static str, files: &[File], hint: String| {
-        let (name, mut emptied) = (title.to_lowercase(), (*form).clone());
+        let name = title.to_lowercase();
+        let mut emptied = (*form).clone();
         if role == Role::Reads {
             emptied.reads.clear()
         } else {
@@ -92,9 +94,11 @@ pub fn DeletionsTab() -> Html {
             </div>
         }
     };
-    let (request, options) = (form.request(), form.options);
+    let request = form.request();
+    let options = form.options;
     let example = {
-        let (form, dispatch) = (form.setter(), dispatch.clone());
+        let form = form.setter();
+        let dispatch = dispatch.clone();
         move |_| {
             form.set(Form { options, ..Form::default() });
             dispatch.emit(Action::Start(Request::Deletions(Vec::new(), options)));

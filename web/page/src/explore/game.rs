@@ -22,7 +22,8 @@ impl Play {
     }
 
     fn guess(mut self, family: Family) -> Self {
-        let (truth, [played, won, ideal]) = (self.round.law.family, self.score);
+        let truth = self.round.law.family;
+        let [played, won, ideal] = self.score;
         self.score =
             [played + 1, won + u32::from(family == truth), ideal + u32::from(self.round.posterior.best() == truth)];
         self.round.edit().guess = Some(family);
@@ -33,7 +34,8 @@ impl Play {
 #[component]
 pub fn Game() -> Html {
     let play = use_state(|| Play::deal(SIZES[0], [0; 3]));
-    let (answer, [played, won, ideal]) = (play.round.answer(), play.score);
+    let answer = play.round.answer();
+    let [played, won, ideal] = play.score;
     let moral = use_memo(played > 0, |&has_played| has_played.then(moral));
     let handle = play.clone();
     let set = Callback::from(move |next: Play| handle.set(next));
@@ -44,7 +46,8 @@ pub fn Game() -> Html {
             set.reform(move |_| if now.round.guess.is_some() { now.clone() } else { now.clone().guess(family) });
         html! { <button class="guess" aria-pressed={(play.round.guess == Some(family)).to_string()} {onclick}>{ capitalised(family.label()) }</button> }
     };
-    let (gaps, score) = (play.gaps, play.score);
+    let gaps = play.gaps;
+    let score = play.score;
     html! {
         <section class="columns game">
             <div class="card stack">

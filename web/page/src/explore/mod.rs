@@ -74,12 +74,12 @@ pub fn ExploreTab(Props { query }: &Props) -> Html {
 }
 
 fn simulation(sample: &Shared<Sample>) -> Html {
-    let [truth, realigned] = sample.scenes.clone().map(Shared);
+    let [truth, realigned] = sample.views.clone().map(Shared);
     html! {
         <>
             <p class="events">{ sample.sentence() }</p>
-            <Viewer figure={&TRUE} scene={truth} />
-            <Viewer figure={&REALIGNED} scene={realigned} />
+            <Viewer figure={&TRUE} view={truth} />
+            <Viewer figure={&REALIGNED} view={realigned} />
             <TableCard
                 name="statistics"
                 title="The 27 statistics"

@@ -79,10 +79,12 @@ pub struct Props {
 
 #[component]
 pub fn GapsTab(Props { sent }: &Props) -> Html {
-    let (form, (job, dispatch)) = (use_state(Form::default), use_job());
+    let form = use_state(Form::default);
+    let (job, dispatch) = use_job();
     // A result never outlives the form that it came from.
     let edit = {
-        let (form, dispatch) = (form.clone(), dispatch.clone());
+        let form = form.clone();
+        let dispatch = dispatch.clone();
         Callback::from(move |change: Edit| {
             let mut changed = (*form).clone();
             let action = change(&mut changed).map(|request| request.map_or(Action::Set(Job::Idle), Action::Start));
@@ -116,7 +118,8 @@ pub fn GapsTab(Props { sent }: &Props) -> Html {
         }
     };
     let offer = form.offered.clone().map(|(sequences, chosen)| {
-        let (names, all) = (sequences.iter().map(|sequence| &*sequence.name), sequences.clone());
+        let names = sequences.iter().map(|sequence| &*sequence.name);
+        let all = sequences.clone();
         let on_choose = edit.reform(move |chosen: [usize; 2]| {
             let all = all.to_vec();
             Box::new(move |form| Ok(None).inspect(|_| form.take(all, chosen)))

@@ -2,9 +2,9 @@
 
 use crate::components::Shared;
 use crate::components::fields::{choice, field};
+use indelscope::alignment_view::AlignmentView;
 use indelscope::alphabet::GAP;
 use indelscope::gaps::Sequence;
-use indelscope::scene::Scene;
 use yew::prelude::*;
 
 pub fn chooser<'a>(
@@ -22,18 +22,19 @@ pub fn chooser<'a>(
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub scene: Shared<Scene>,
+    pub view: Shared<AlignmentView>,
     pub on_send: Callback<[Sequence; 2]>,
 }
 
-/// It must be made anew for each scene.
+/// It must be made anew for each view.
 #[component]
-pub fn RowPicker(Props { scene, on_send }: &Props) -> Html {
+pub fn RowPicker(Props { view, on_send }: &Props) -> Html {
     let chosen = use_state(|| [0, 1]);
     let onclick = on_send.reform({
-        let (scene, chosen) = (scene.clone(), *chosen);
+        let view = view.clone();
+        let chosen = *chosen;
         move |_| {
-            let alignment = &scene.alignment;
+            let alignment = &view.alignment;
             chosen.map(|r: usize| {
                 let letters = alignment.rows[r]
                     .iter()
@@ -47,7 +48,7 @@ pub fn RowPicker(Props { scene, on_send }: &Props) -> Html {
     html! {
         <div class="card row picker">
             <p>{ "Which gaps between two rows can be trusted?" }</p>
-            { chooser(scene.alignment.names.iter().map(String::as_str), *chosen, &Callback::from(move |chosen| setter.set(chosen))) }
+            { chooser(view.alignment.names.iter().map(String::as_str), *chosen, &Callback::from(move |chosen| setter.set(chosen))) }
             <button class="send" {onclick}>{ "Open in Gaps" }</button>
         </div>
     }

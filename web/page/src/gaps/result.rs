@@ -19,7 +19,8 @@ pub struct Props {
 /// It must be made anew for each report.
 #[component]
 pub fn GapsResult(Props { report, note }: &Props) -> Html {
-    let (start, width) = (use_state(|| 0), report.rows[0].len());
+    let start = use_state(|| 0);
+    let width = report.rows[0].len();
     let excerpt = Excerpt { report: report.0.clone(), columns: *start..width.min(*start + PAGE) };
     let pages = (0..width)
         .step_by(PAGE)

@@ -21,7 +21,8 @@ pub struct Props {
 
 #[component]
 pub fn Training(Props { choices, model, on_model }: &Props) -> Html {
-    let (families, (job, dispatch)) = (use_state(Shared::<Vec<File>>::default), use_job());
+    let families = use_state(Shared::<Vec<File>>::default);
+    let (job, dispatch) = use_job();
     let settle =
         dispatch.reform(|outcome: Result<(), String>| Action::Set(outcome.map_or_else(Job::Failed, |()| Job::Idle)));
     let on_files = settle.reform({
@@ -43,8 +44,9 @@ pub fn Training(Props { choices, model, on_model }: &Props) -> Html {
     let starter = |class: &'static str,
                    label: &'static str,
                    request: fn(Vec<File>, Choices, Option<Box<GapModel>>) -> Request| {
-        let (files, choices, model) =
-            ((*families).clone(), model.as_ref().map_or(*choices, |model| model.scoring.choices()), model.clone());
+        let files = (*families).clone();
+        let choices = model.as_ref().map_or(*choices, |model| model.scoring.choices());
+        let model = model.clone();
         let onclick = dispatch
             .reform(move |_| Action::Start(request(files.to_vec(), choices, model.as_deref().cloned().map(Box::new))));
         html! { <button {class} disabled={families.is_empty() || job.is_running()} {onclick}>{ label }</button> }
@@ -78,7 +80,8 @@ pub fn Training(Props { choices, model, on_model }: &Props) -> Html {
 fn answered(answer: &Response, on_model: &Callback<Shared<GapModel>>) -> Html {
     match answer {
         Response::GapModel(model) => {
-            let (json, model) = (model.to_json(), Shared::new((**model).clone()));
+            let json = model.to_json();
+            let model = Shared::new((**model).clone());
             html! {
                 <>
                     <div class="card stack tight trained">

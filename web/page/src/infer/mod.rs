@@ -11,8 +11,8 @@ use crate::files::Brought;
 use crate::gaps::RowPicker;
 use examples::EXAMPLES;
 use indelscope::gaps::Sequence;
-use indelscope::infer::Settings;
 use indelscope::plot::alignment::AS_READ;
+use indelscope::report::Settings;
 use slot::Slot;
 use state::{Action, Aim, Role, State};
 use yew::prelude::*;
@@ -30,7 +30,8 @@ pub fn InferTab(Props { on_send }: &Props) -> Html {
     use_engine(state.request.clone(), dispatch.reform(|(request, response)| Action::Answer(request, response)));
     let slot = |role: Role| {
         let on_paste = dispatch.reform(move |file| Action::Load(vec![file], Some(role)));
-        let (file, on_remove) = (state.files[role as usize].clone(), dispatch.reform(move |()| Action::Remove(role)));
+        let file = state.files[role as usize].clone();
+        let on_remove = dispatch.reform(move |()| Action::Remove(role));
         let stand_in = state.overview.as_ref().filter(|overview| role == Role::Tree && overview.tree_length.is_some());
         let stand_in = stand_in.map(|overview| match overview.built_tree {
             true => "Built from the alignment, by neighbour joining",
@@ -58,11 +59,11 @@ pub fn InferTab(Props { on_send }: &Props) -> Html {
             </section>
             if let Some(finished) = &state.finished {
                 { result::view(&state, finished, &dispatch) }
-            } else if let Some(scene) = &state.scene {
-                <Viewer key={scene.identity()} figure={&AS_READ} scene={scene.clone()} />
+            } else if let Some(view) = &state.view {
+                <Viewer key={view.identity()} figure={&AS_READ} view={view.clone()} />
             }
-            if let Some(scene) = state.scene.as_ref().or(state.finished.as_ref().and_then(|finished| finished.scene.as_ref())) {
-                <RowPicker key={format!("picker {}", scene.identity())} scene={scene.clone()} {on_send} />
+            if let Some(view) = state.view.as_ref().or(state.finished.as_ref().and_then(|finished| finished.view.as_ref())) {
+                <RowPicker key={format!("picker {}", view.identity())} view={view.clone()} {on_send} />
             }
         </DropZone>
     }
@@ -109,8 +110,9 @@ fn offers(state: &State, dispatch: &Callback<Action>) -> Html {
 }
 
 fn controls(state: &State, dispatch: &Callback<Action>) -> Html {
-    let (settings, disabled, on_change) =
-        (state.settings.clone(), state.running.is_some(), dispatch.reform(Action::Configure));
+    let settings = state.settings.clone();
+    let disabled = state.running.is_some();
+    let on_change = dispatch.reform(Action::Configure);
     let run = dispatch.reform({
         let settings = settings.clone();
         move |_| Action::Run(settings.clone(), Aim::Fresh)

@@ -3,17 +3,17 @@
 use super::state::{Action, Aim, Finished, State};
 use crate::components::{ProgressView, ReportView, error};
 use crate::files::download;
-use indelscope::infer::Settings;
+use indelscope::report::Settings;
 use indelscope::run::{FILE_NAME, Run};
 use indelscope::wording::list;
 use yew::prelude::*;
 
 pub fn view(state: &State, finished: &Finished, dispatch: &Callback<Action>) -> Html {
-    let Finished { report, scene, earlier, note, .. } = finished.clone();
+    let Finished { report, view, earlier, note, .. } = finished.clone();
     let can_follow_up = state.running.is_none() && state.files[0].is_some();
     let on_follow_up = can_follow_up.then(|| dispatch.reform(|settings| Action::Run(settings, Aim::FollowUp)));
     html! {
-        <ReportView {report} {scene} {earlier} {note} {on_follow_up}>
+        <ReportView {report} {view} {earlier} {note} {on_follow_up}>
             if let Some((running, _)) = &state.running {
                 <ProgressView running={running.clone()} on_cancel={dispatch.reform(|()| Action::Cancel)} />
             } else if state.files[0].is_some() {
@@ -27,7 +27,7 @@ pub fn view(state: &State, finished: &Finished, dispatch: &Callback<Action>) -> 
     }
 }
 
-fn actions(state: &State, Finished { report, scene, opened, .. }: &Finished, dispatch: &Callback<Action>) -> Html {
+fn actions(state: &State, Finished { report, view, opened, .. }: &Finished, dispatch: &Callback<Action>) -> Html {
     let rerun = |class: &'static str, label: String, aim: Aim, settings: Option<Settings>| -> Html {
         let button = |settings: Settings| {
             html! { <button {class} onclick={dispatch.reform(move |_| Action::Run(settings.clone(), aim))}>{ &label }</button> }
@@ -39,9 +39,11 @@ fn actions(state: &State, Finished { report, scene, opened, .. }: &Finished, dis
         count => format!("these {count}"),
     };
     let save = {
-        let (state, report, scene) = (state.clone(), report.clone(), scene.clone());
+        let state = state.clone();
+        let report = report.clone();
+        let view = view.clone();
         move |_| {
-            let run = |inputs| Run { inputs, report: (*report).clone(), scene: scene.as_deref().cloned() };
+            let run = |inputs| Run { inputs, report: (*report).clone(), view: view.as_deref().cloned() };
             state.inputs().into_iter().for_each(|inputs| download(FILE_NAME, &run(inputs).save()));
         }
     };

@@ -24,13 +24,16 @@ pub fn Slot(props: &Props) -> Html {
         Role::Alignment => ("alignment", "Alignment", "Drop it here: FASTA, PHYLIP, Clustal, NEXUS or Stockholm."),
         Role::Tree => ("tree", "Tree", "Drop it here: Newick or NEXUS, with branch lengths."),
     };
-    let (pasting, text) = (use_state(|| false), use_node_ref());
+    let pasting = use_state(|| false);
+    let text = use_node_ref();
     let toggle = {
         let pasting = pasting.clone();
         move |_| pasting.set(!*pasting)
     };
     let accept = {
-        let (pasting, text, on_paste) = (pasting.clone(), text.clone(), props.on_paste.clone());
+        let pasting = pasting.clone();
+        let text = text.clone();
+        let on_paste = props.on_paste.clone();
         move |_| {
             let pasted = text.cast::<HtmlTextAreaElement>().map(|area| area.value()).unwrap_or_default();
             on_paste.emit(File::new(format!("pasted {name}"), pasted));

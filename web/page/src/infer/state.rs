@@ -2,13 +2,13 @@
 
 use super::examples::EXAMPLES;
 use crate::components::{Running, Shared};
+use indelscope::alignment_view::AlignmentView;
 use indelscope::formats::{Content, File};
-use indelscope::infer::Settings;
 use indelscope::input::Overview;
 use indelscope::model::Ranges;
 use indelscope::report::Report;
+use indelscope::report::Settings;
 use indelscope::run::{Inputs, Run, compare};
-use indelscope::scene::Scene;
 use indelscope_messages::{Request, Response};
 use std::rc::Rc;
 use yew::Reducible;
@@ -22,7 +22,7 @@ pub enum Role {
 #[derive(Clone, PartialEq)]
 pub struct Finished {
     pub report: Shared<Report>,
-    pub scene: Option<Shared<Scene>>,
+    pub view: Option<Shared<AlignmentView>>,
     /// The run that this one follows up.
     pub earlier: Option<Shared<Report>>,
     /// How long it took, or where it came from.
@@ -33,10 +33,10 @@ pub struct Finished {
 }
 
 impl Finished {
-    fn new(report: Report, scene: Option<Scene>, note: String) -> Self {
+    fn new(report: Report, view: Option<AlignmentView>, note: String) -> Self {
         Self {
             report: Shared::new(report),
-            scene: scene.map(Shared::new),
+            view: view.map(Shared::new),
             earlier: None,
             note,
             opened: false,
@@ -60,7 +60,7 @@ pub struct State {
     pub example: Option<usize>,
     /// What was read from the files.
     pub overview: Option<Shared<Overview>>,
-    pub scene: Option<Shared<Scene>>,
+    pub view: Option<Shared<AlignmentView>>,
     pub settings: Settings,
     pub running: Option<(Running, Aim)>,
     pub cancelled: bool,
@@ -112,10 +112,10 @@ impl State {
     }
 
     /// A saved run brings its files and settings. A report has no files.
-    fn open(&mut self, file: &File) -> Result<(), indelscope::formats::InputError> {
-        let (files, report, scene) = if file.is_zip() {
-            let Run { inputs, report, scene } = Run::open(file)?;
-            ([Some(inputs.alignment), inputs.tree], report, scene)
+    fn open(&mut self, file: &File) -> Result<(), indelscope::error::InputError> {
+        let (files, report, view) = if file.is_zip() {
+            let Run { inputs, report, view } = Run::open(file)?;
+            ([Some(inputs.alignment), inputs.tree], report, view)
         } else {
             ([None, None], file.read(Report::from_json)?, None)
         };
@@ -124,7 +124,7 @@ impl State {
             overview: files[0].as_ref().map(|_| Shared::new(report.input.clone())),
             files: files.map(|file| file.map(Shared::new)),
             settings: report.settings.clone(),
-            finished: Some(Finished { opened: true, ..Finished::new(report, scene, note) }),
+            finished: Some(Finished { opened: true, ..Finished::new(report, view, note) }),
             ..Self::default()
         };
         Ok(())
@@ -159,14 +159,15 @@ impl State {
         self.files_changed(None);
     }
 
-    fn finish(&mut self, report: Report, scene: Option<Scene>, running: &Running, aim: Aim) {
+    fn finish(&mut self, report: Report, view: Option<AlignmentView>, running: &Running, aim: Aim) {
         if let (Aim::Check, Some(saved)) = (aim, &mut self.finished) {
             return saved.check = Some(compare(&saved.report, &report));
         }
-        (self.overview, self.settings) = (Some(Shared::new(report.input.clone())), report.settings.clone());
-        self.scene.take_if(|_| aim == Aim::FollowUp);
+        self.overview = Some(Shared::new(report.input.clone()));
+        self.settings = report.settings.clone();
+        self.view.take_if(|_| aim == Aim::FollowUp);
         let earlier = self.finished.take().map(|finished| finished.report);
-        self.finished = Some(Finished { earlier, ..Finished::new(report, scene, running.took()) });
+        self.finished = Some(Finished { earlier, ..Finished::new(report, view, running.took()) });
     }
 
     fn answer(&mut self, response: Response) {
@@ -175,10 +176,11 @@ impl State {
                 running.advance(progress, threads);
                 return self.running = Some((running, aim));
             }
-            (Response::Overview(overview, scene), _) => {
-                (self.overview, self.scene) = (Some(Shared::new(*overview)), scene.map(Shared::new));
+            (Response::Overview(overview, view), _) => {
+                self.overview = Some(Shared::new(*overview));
+                self.view = view.map(Shared::new);
             }
-            (Response::Report(report, scene), Some((running, aim))) => self.finish(*report, scene, &running, aim),
+            (Response::Report(report, view), Some((running, aim))) => self.finish(*report, view, &running, aim),
             (Response::Failed(message), _) => self.error = Some(message),
             (Response::Crashed(message), _) => (self.error, self.crashed) = (Some(message), true),
             _ => return,
@@ -211,7 +213,9 @@ impl Reducible for State {
             Action::Run(settings, aim) => {
                 if let Some(inputs) = state.inputs() {
                     state.request = Some(Shared::new(Request::Infer(inputs, settings)));
-                    (state.running, state.cancelled, state.error) = (Some((Running::start(), aim)), false, None);
+                    state.running = Some((Running::start(), aim));
+                    state.cancelled = false;
+                    state.error = None;
                     state.finished.take_if(|_| aim == Aim::Fresh);
                 }
             }

@@ -108,7 +108,9 @@ fn use_storage(state: &State, dispatch: &Callback<Action>) -> Callback<MouseEven
         }
     });
     use_effect_with(state.items.clone(), {
-        let (state, dispatch, stored) = (state.clone(), dispatch.clone(), stored.clone());
+        let state = state.clone();
+        let dispatch = dispatch.clone();
+        let stored = stored.clone();
         move |items| {
             if items.iter().any(|item| item.outcome.is_some()) {
                 let new = state.known.iter().filter(|(key, _)| !stored.borrow().contains(*key));

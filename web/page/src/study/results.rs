@@ -3,9 +3,10 @@
 use super::state::Item;
 use crate::components::{FigureCard, Shared};
 use crate::files;
+use indelscope::formats::archive;
 use indelscope::formats::table::Table;
 use indelscope::plot::STUDY_FIGURES;
-use indelscope::study::{self, Filter, Summary, archive};
+use indelscope::study::{self, Filter, Summary};
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -30,11 +31,13 @@ pub fn StudyResults(Props { items, filters, on_toggle }: &Props) -> Html {
         move |_| files::download("study.tsv", table(&items).tsv().as_bytes())
     };
     let save_all = {
-        let (items, summary) = (items.clone(), summary.clone());
+        let items = items.clone();
+        let summary = summary.clone();
         move |_| {
             let reports =
                 items.iter().filter_map(|item| Some((study::report_path(&item.name), item.report()?.to_json())));
-            let packed = archive::pack(study::summary_files(&table(&items), &summary).into_iter().chain(reports));
+            let packed =
+                archive::pack(indelscope::export::summary_files(&table(&items), &summary).into_iter().chain(reports));
             files::download("study.zip", &packed);
         }
     };

@@ -3,12 +3,13 @@
 use super::store::{self, List, Row};
 use crate::components::{Running, Shared};
 use indelscope::formats::File;
-use indelscope::infer::{Effort, Settings};
+use indelscope::formats::archive;
 use indelscope::input::checksum;
 use indelscope::progress::Progress;
 use indelscope::report::Report;
+use indelscope::report::{Effort, Settings};
 use indelscope::run::Inputs;
-use indelscope::study::{self, Collection, Filter, Outcome, Pair, Unpaired, archive};
+use indelscope::study::{self, Collection, Filter, Outcome, Pair, Unpaired};
 use indelscope_messages::{Request, Response};
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -99,8 +100,8 @@ impl State {
                 pair: None,
                 outcome: report.and_then(|key| reports.get(&key).cloned()).map(Ok).or(error.map(Err)),
             };
-            (self.items, self.unpaired) =
-                (Shared::new(list.rows.into_iter().map(item).collect()), Shared::new(list.unpaired));
+            self.items = Shared::new(list.rows.into_iter().map(item).collect());
+            self.unpaired = Shared::new(list.unpaired);
             // So that bringing the files again resumes the study rather than starting it afresh.
             if let Some(report) = self.items.iter().find_map(Item::report) {
                 self.settings = Settings { exclude: Vec::new(), build_tree: false, ..report.settings.clone() };
@@ -129,8 +130,12 @@ impl State {
             items.push(Item { name: entry.name, pair: None, outcome: Some(outcome) });
         }
         items.sort_by(|a, b| a.name.cmp(&b.name));
-        (self.items, self.unpaired) = (Shared::new(items), Shared::new(unpaired));
-        (self.opened, self.running, self.request, self.error) = (None, None, None, None);
+        self.items = Shared::new(items);
+        self.unpaired = Shared::new(unpaired);
+        self.opened = None;
+        self.running = None;
+        self.request = None;
+        self.error = None;
         self.recall();
     }
 

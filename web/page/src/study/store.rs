@@ -3,7 +3,7 @@
 //! One object store holds JSON texts: each report under its [`key`], and the list of the last study's data sets.
 
 use idb::{Database, DatabaseEvent, Factory, ObjectStoreParams, TransactionMode};
-use indelscope::infer::Settings;
+use indelscope::report::Settings;
 use indelscope::study::Unpaired;
 use serde::{Deserialize, Serialize};
 use std::error::Error;
@@ -47,7 +47,8 @@ async fn open() -> Stored<Database> {
 pub async fn read_all() -> Stored<Vec<(String, String)>> {
     let database = open().await?;
     let store = database.transaction(&[STORE], TransactionMode::ReadOnly)?.object_store(STORE)?;
-    let (keys, texts) = (store.get_all_keys(None, None)?.into_future(), store.get_all(None, None)?.into_future());
+    let keys = store.get_all_keys(None, None)?.into_future();
+    let texts = store.get_all(None, None)?.into_future();
     Ok(keys
         .await?
         .into_iter()

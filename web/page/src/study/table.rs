@@ -87,7 +87,8 @@ pub fn StudyTable(props: &Props) -> Html {
 fn row(item: &Item, props: &Props) -> Html {
     let note =
         |class: &'static str, text: &str| html! { <><td>{ &item.name }</td><td colspan="12" {class}>{ text }</td></> };
-    let (name, is_open) = (item.name.clone(), props.opened.as_ref() == Some(&item.name));
+    let name = item.name.clone();
+    let is_open = props.opened.as_ref() == Some(&item.name);
     let cells = match &item.outcome {
         Some(Ok(report)) => html! {
             <>

@@ -59,7 +59,8 @@ mod tests {
 
     #[test]
     fn an_overconfident_guess_is_corrected_and_its_error_is_honest() {
-        let (overconfident, truth) = (|x: f64| softmax([2.0 * x, 0.0]), |x: f64| softmax([x, 0.0])[0]);
+        let overconfident = |x: f64| softmax([2.0 * x, 0.0]);
+        let truth = |x: f64| softmax([x, 0.0])[0];
         let runs: Vec<_> = (0..40)
             .map(|run| {
                 let mut rng = stream(run, Purpose::Simulate, 0);

@@ -1,7 +1,7 @@
 //! Zip archives, in and out.
 
-use super::pairing::is_clutter;
-use crate::formats::{File, InputError, Problem};
+use crate::error::{FileProblem, InputError, Problem};
+use crate::formats::File;
 use crate::limits;
 use std::io::{Cursor, Read, Write};
 use zip::{ZipArchive, ZipWriter};
@@ -16,7 +16,7 @@ pub fn unpack(files: Vec<File>) -> Result<Vec<File>, InputError> {
         let before = plain.len();
         let folder = format!("{}/", &archive.name[..archive.name.len() - ".zip".len()]);
         match unpack_into(&archive, &folder, &mut plain) {
-            Err(Problem::DamagedArchive(_)) if !alone => drop(plain.splice(before.., [archive])),
+            Err(Problem::File(FileProblem::DamagedArchive(_))) if !alone => drop(plain.splice(before.., [archive])),
             result => result.map_err(|problem| archive.blame(problem))?,
         }
     }
@@ -30,7 +30,7 @@ pub fn entries(archive: &File) -> Result<Vec<File>, Problem> {
 }
 
 fn unpack_into(file: &File, folder: &str, files: &mut Vec<File>) -> Result<(), Problem> {
-    let damaged = |error: &dyn std::error::Error| Problem::DamagedArchive(error.to_string());
+    let damaged = |error: &dyn std::error::Error| FileProblem::DamagedArchive(error.to_string());
     let mut archive = ZipArchive::new(Cursor::new(&file.bytes)).map_err(|error| damaged(&error))?;
     limits::STUDY_FILES.check((files.len() + archive.len()) as u64)?;
     let mut total: u64 = files.iter().map(|file| file.bytes.len() as u64).sum();
@@ -41,13 +41,14 @@ fn unpack_into(file: &File, folder: &str, files: &mut Vec<File>) -> Result<(), P
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(|error| damaged(&error))?;
         let path = entry.name().map_err(|error| damaged(&error))?.replace('\\', "/");
-        let (path, size) = (path.trim_start_matches("./"), entry.size());
+        let path = path.trim_start_matches("./");
+        let size = entry.size();
         if entry.is_file() && !is_clutter(path) {
             let mut bytes = Vec::new();
             // The stated size is what was checked against the limit, so no more than that is unpacked.
             entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
             if bytes.len() as u64 != size {
-                return Err(Problem::DamagedArchive(format!("{path} is not of its stated size")));
+                return Err(FileProblem::DamagedArchive(format!("{path} is not of its stated size")).into());
             }
             files.push(File::new(format!("{folder}{path}"), bytes));
         }
@@ -66,6 +67,11 @@ pub fn pack(files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>) -> Vec<
         writer.finish()
     };
     attempt().expect("the paths differ, and memory takes every write").into_inner()
+}
+
+/// What an operating system leaves in folders and archives.
+pub fn is_clutter(path: &str) -> bool {
+    path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX" || part == "Thumbs.db")
 }
 
 #[cfg(test)]

@@ -4,10 +4,11 @@
 //! events averages, over simulations with like alignments, to its probability given the alignment. A classifier
 //! trained on these probabilities learns the same answer as one trained on the true labels, with less noise.
 
+use crate::model::Kind;
 use crate::model::shape_grid::{LengthSample, ShapeGrids};
 use crate::model::{Family, Model, Parameters, Variant};
 use crate::numeric::softmax;
-use crate::simulate::{History, Kind};
+use crate::simulate::History;
 use crate::tree::Tree;
 
 /// The probabilities of the six models given the events and the two rates. The rates settle the variant.
@@ -18,7 +19,8 @@ pub fn model_probabilities(
     variant: Variant,
     truth: &Parameters,
 ) -> [f64; Model::COUNT] {
-    let (mut insertions, mut deletions) = (LengthSample::default(), LengthSample::default());
+    let mut insertions = LengthSample::default();
+    let mut deletions = LengthSample::default();
     for event in &history.events {
         if event.kind == Kind::Insertion { &mut insertions } else { &mut deletions }.add(event.drawn_length);
     }

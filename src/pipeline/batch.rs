@@ -1,12 +1,14 @@
 //! Simulations that the user asks for by their parameters.
 
-use super::{Residues, Runaway, Simulator, Workers};
+use super::{Pipeline, Workers, Workspace};
 use crate::alignment::Rows;
-use crate::formats::Problem;
+use crate::error::Problem;
+use crate::error::{Runaway, SavedProblem};
 use crate::limits;
 use crate::model::{Model, Parameters, Prior, Substitution};
 use crate::numeric::square;
 use crate::random::{Purpose, Rng, stream};
+use crate::simulate::{Residues, Simulator};
 use crate::summary::{Statistics, statistics_of};
 use crate::tree::Tree;
 use rand::seq::IndexedRandom;
@@ -25,7 +27,7 @@ impl Source {
     fn check(&self) -> Result<(), Problem> {
         match self {
             Self::Prior(prior) => prior.check(),
-            Self::Sample(sample) if sample.is_empty() => Err(Problem::NoParameters),
+            Self::Sample(sample) if sample.is_empty() => Err(SavedProblem::NoParameters.into()),
             Self::Sample(sample) => sample.iter().try_for_each(Parameters::check),
         }
     }
@@ -58,7 +60,7 @@ impl Source {
 pub struct Batch<'a> {
     source: Source,
     residues: Residues,
-    realign: bool,
+    pipeline: Pipeline<'a>,
     seed: u64,
     workers: Workers<'a>,
     /// The most events and residues to expect in one simulation.
@@ -76,11 +78,14 @@ impl<'a> Batch<'a> {
     ) -> Result<Self, Problem> {
         source.check().and(model.check())?;
         let (root_length, rate) = source.extremes();
-        let (events, size) = ((root_length + 150.0) * rate * tree.length(), root_length * tree.taxa() as f64);
+        let events = (root_length + 150.0) * rate * tree.length();
+        let size = root_length * tree.taxa() as f64;
         limits::SIMULATED_EVENTS.check(events as u64)?;
         limits::SIMULATED_RESIDUES.check(size as u64)?;
-        let (residues, workers) = (Residues::new(model, tree), Workers::new(tree));
-        Ok(Self { source, residues, realign, seed, workers, events, size })
+        let residues = Residues::new(model, tree);
+        let workers = Workers::new(tree);
+        let pipeline = Pipeline { tree, alphabet: model.alphabet, realign };
+        Ok(Self { source, residues, pipeline, seed, workers, events, size })
     }
 
     /// How many simulations keep one thread busy for a fraction of a second, and fit easily in memory.
@@ -91,26 +96,26 @@ impl<'a> Batch<'a> {
     fn each<T: Send>(
         &self,
         indices: Range<usize>,
-        finish: impl Fn(&mut Simulator, Parameters, &mut Rng) -> T + Sync,
+        finish: impl Fn(&mut Workspace, Parameters, &mut Rng) -> T + Sync,
     ) -> Result<Vec<T>, Runaway> {
-        let results = self.workers.map(indices, |simulator, index| {
+        let results = self.workers.map(indices, |workspace, index| {
             let mut rng = stream(self.seed, Purpose::Simulate, index);
-            let (parameters, _) = self.source.draw(simulator, &mut rng)?;
-            Ok(finish(simulator, parameters, &mut rng))
+            let (parameters, _) = self.source.draw(&mut workspace.simulator, &mut rng)?;
+            Ok(finish(workspace, parameters, &mut rng))
         });
         results.into_iter().collect()
     }
 
     pub fn alignments(&self, indices: Range<usize>) -> Result<Vec<(Parameters, Rows)>, Runaway> {
-        self.each(indices, |simulator, parameters, rng| {
-            (parameters, simulator.alignment(&self.residues, self.realign, rng).clone())
+        self.each(indices, |workspace, parameters, rng| {
+            (parameters, workspace.alignment(&self.pipeline, &self.residues, rng))
         })
     }
 
     pub fn statistics(&self, indices: Range<usize>) -> Result<Vec<Statistics>, Runaway> {
-        self.each(indices, |simulator, _, rng| match self.realign {
-            true => statistics_of(simulator.alignment(&self.residues, true, rng)),
-            false => simulator.statistics(),
+        self.each(indices, |workspace, _, rng| match self.pipeline.realign {
+            true => statistics_of(&workspace.alignment(&self.pipeline, &self.residues, rng)),
+            false => workspace.simulator.statistics(),
         })
     }
 }

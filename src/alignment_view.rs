@@ -30,7 +30,7 @@ pub struct Highlight {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
-pub struct Scene {
+pub struct AlignmentView {
     pub alignment: Alignment,
     /// Its tips are in the order of the rows.
     pub tree: Option<Tree>,
@@ -39,7 +39,7 @@ pub struct Scene {
     pub gaps_by_column: Vec<u32>,
 }
 
-impl Scene {
+impl AlignmentView {
     /// `None` if the alignment is too large to show.
     pub fn new(alignment: Alignment, tree: Option<Tree>) -> Option<Self> {
         if alignment.rows.len() * alignment.columns() > MOST_CELLS {
@@ -64,7 +64,8 @@ impl Scene {
 
     /// The gaps, columns or row that a statistic counts.
     pub fn counted_by(&self, statistic: usize) -> Highlight {
-        let (taxa, width) = (self.alignment.rows.len(), self.alignment.columns());
+        let taxa = self.alignment.rows.len();
+        let width = self.alignment.columns();
         let mut sharing = HashMap::<&Range<usize>, usize>::new();
         self.gaps.iter().for_each(|gap| *sharing.entry(&gap.columns).or_default() += gap.rows.len());
         let gaps = |class: Option<usize>, shared_by: Option<usize>| {
@@ -113,7 +114,7 @@ impl Scene {
     }
 }
 
-/// A scene in messages and in saved runs.
+/// A view in messages and in saved runs.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     alphabet: Alphabet,
@@ -122,8 +123,8 @@ struct Stored {
     tree: Option<String>,
 }
 
-impl From<Scene> for Stored {
-    fn from(Scene { alignment: Alignment { alphabet, names, rows }, tree, .. }: Scene) -> Self {
+impl From<AlignmentView> for Stored {
+    fn from(AlignmentView { alignment: Alignment { alphabet, names, rows }, tree, .. }: AlignmentView) -> Self {
         let letters = |row: Vec<u8>| row.into_iter().map(|code| char::from(alphabet.letter(code))).collect();
         Self {
             alphabet,
@@ -133,7 +134,7 @@ impl From<Scene> for Stored {
     }
 }
 
-impl TryFrom<Stored> for Scene {
+impl TryFrom<Stored> for AlignmentView {
     type Error = &'static str;
 
     fn try_from(Stored { alphabet, mut rows, tree }: Stored) -> Result<Self, Self::Error> {
@@ -166,10 +167,10 @@ mod tests {
 
     #[test]
     fn what_is_lit_adds_up_to_the_statistic() {
-        let scene = Scene::new(fasta::read(include_str!("../www/examples/zipf.fasta")).unwrap(), None).unwrap();
-        let statistics = crate::summary::statistics_of(&scene.alignment.rows);
+        let view = AlignmentView::new(fasta::read(include_str!("../www/examples/zipf.fasta")).unwrap(), None).unwrap();
+        let statistics = crate::summary::statistics_of(&view.alignment.rows);
         for k in [COLUMNS].into_iter().chain(GAPS..COUNT).filter(|&k| k != MEAN_UNIQUE_GAP_LENGTH) {
-            let Highlight { gaps, areas } = scene.counted_by(k);
+            let Highlight { gaps, areas } = view.counted_by(k);
             let lit = match k {
                 GAPS..UNIQUE_GAPS => gaps.iter().map(|gap| gap.rows.len()).sum(),
                 UNIQUE_GAPS..COLUMNS_BY_GAPS => gaps.iter().map(|gap| &gap.columns).collect::<HashSet<_>>().len(),

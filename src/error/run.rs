@@ -1,8 +1,8 @@
 //! Why a run of any of the tools gave no result.
 
-use crate::formats::{InputError, Problem};
+use super::Runaway;
+use super::{InputError, Problem};
 use crate::progress::Cancelled;
-use crate::simulate::Runaway;
 use crate::wording::capitalised;
 
 #[derive(Debug, thiserror::Error)]
@@ -21,9 +21,9 @@ pub enum RunError {
 }
 
 // Derived conversions would make these the error's source too, and they would be printed twice.
-impl From<Problem> for RunError {
-    fn from(problem: Problem) -> Self {
-        Self::Input(problem)
+impl<P: Into<Problem>> From<P> for RunError {
+    fn from(problem: P) -> Self {
+        Self::Input(problem.into())
     }
 }
 

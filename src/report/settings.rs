@@ -1,4 +1,4 @@
-//! What the user chooses for a run, and how much simulation that buys.
+//! What the user chooses for a run.
 
 use crate::model::Ranges;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,10 @@ pub enum Method {
 
 impl Method {
     pub fn name(self) -> &'static str {
-        ["calibrated", "paper"][self as usize]
+        match self {
+            Self::Calibrated => "calibrated",
+            Self::Paper => "paper",
+        }
     }
 }
 
@@ -46,7 +49,11 @@ pub enum Effort {
 
 impl Effort {
     pub fn name(self) -> &'static str {
-        ["quick", "standard", "thorough"][self as usize]
+        match self {
+            Self::Quick => "quick",
+            Self::Standard => "standard",
+            Self::Thorough => "thorough",
+        }
     }
 }
 
@@ -58,7 +65,7 @@ pub struct Settings {
     pub seed: u64,
     #[serde(default, skip_serializing_if = "Ranges::is_empty")]
     pub priors: Ranges,
-    /// Sequences to leave out. This and the next shape the data set: see [`crate::run::Inputs::dataset`].
+    /// Sequences to leave out. This and the next shape the data set, before any inference.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exclude: Vec<String>,
     /// Whether the tree is built from the alignment.
@@ -77,42 +84,5 @@ impl Default for Settings {
             exclude: Vec::new(),
             build_tree: false,
         }
-    }
-}
-
-/// The numbers of simulations in a run of the default method. They follow the input's size and never the clock, so
-/// that a seed means the same on every machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Plan {
-    /// To learn how many events make as many gaps as the data have.
-    pub pilot: usize,
-    /// To calibrate, validate and estimate the parameters.
-    pub training: usize,
-    /// From the most probable model, for the adequacy test.
-    pub replicates: usize,
-    /// From each family, for its predicted gap lengths.
-    pub predictions: usize,
-}
-
-impl Plan {
-    /// Up to 2,400 residues get 4,000 training simulations. Beyond, the number falls with the square root of the
-    /// size, to 500: larger alignments hold more evidence, and leave less to calibrate.
-    pub fn new(effort: Effort, residues: f64) -> Self {
-        let standard = (4_000.0 * (2_400.0 / residues).sqrt()).clamp(500.0, 4_000.0);
-        let training = match effort {
-            Effort::Quick => (standard / 4.0).max(240.0),
-            Effort::Standard => standard,
-            Effort::Thorough => 5.0 * standard,
-        } as usize;
-        Self {
-            pilot: (training / 12).max(60),
-            training,
-            replicates: (training / 4).max(if effort == Effort::Quick { 120 } else { 200 }),
-            predictions: (training / 50).max(20),
-        }
-    }
-
-    pub fn total(&self) -> usize {
-        self.pilot + self.training + self.replicates + 3 * self.predictions
     }
 }

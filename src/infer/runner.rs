@@ -2,12 +2,13 @@
 
 use crate::RunError;
 use crate::alignment::Rows;
+use crate::error::Runaway;
 use crate::model::{Parameters, Substitution};
+use crate::pipeline::{Pipeline, Workers, Workspace};
 use crate::progress::Tracker;
 use crate::random::{Purpose, Rng, stream};
 use crate::report::Spent;
-use crate::simulate::{Residues, Runaway, Simulator, Workers};
-use crate::summary::features::Context;
+use crate::simulate::{Residues, Simulator};
 use rand::seq::IndexedRandom;
 use std::ops::Range;
 
@@ -16,37 +17,41 @@ const RESIDUES_PER_BATCH: f64 = 600_000.0;
 /// The work of a draw without residues, where that of an alignment is 1.
 pub const DRAW_WORK: f64 = 0.01;
 
-/// One simulation's tools.
-pub struct Bench<'b, 'a> {
-    pub simulator: &'b mut Simulator<'a>,
-    pub context: &'b Context<'a>,
+/// One simulation: its random stream, and the buffers that it is made in.
+pub struct Draw<'b, 'a> {
+    workspace: &'b mut Workspace<'a>,
+    pub pipeline: &'b Pipeline<'a>,
     pub index: usize,
     pub rng: Rng,
     residues: &'b Residues,
     spent: &'b mut Spent,
 }
 
-impl Bench<'_, '_> {
-    pub fn draw(&mut self, parameters: impl FnMut(&mut Rng) -> Parameters) -> Result<Parameters, Runaway> {
-        let (parameters, redraws) = self.simulator.draw(&mut self.rng, parameters)?;
+impl<'a> Draw<'_, 'a> {
+    pub fn simulator(&mut self) -> &mut Simulator<'a> {
+        &mut self.workspace.simulator
+    }
+
+    pub fn history(&mut self, parameters: impl FnMut(&mut Rng) -> Parameters) -> Result<Parameters, Runaway> {
+        let (parameters, redraws) = self.workspace.simulator.draw(&mut self.rng, parameters)?;
         self.spent.draws += 1;
         self.spent.redraws += u64::from(redraws);
         Ok(parameters)
     }
 
-    pub fn draw_from(&mut self, posterior: &[Parameters]) -> Result<Parameters, Runaway> {
-        self.draw(|rng| *posterior.choose(rng).expect("a posterior sample is not empty"))
+    pub fn history_from(&mut self, posterior: &[Parameters]) -> Result<Parameters, Runaway> {
+        self.history(|rng| *posterior.choose(rng).expect("a posterior sample is not empty"))
     }
 
     /// The last draw, realigned unless the run takes alignments as true.
-    pub fn alignment(&mut self) -> &Rows {
+    pub fn alignment(&mut self) -> Rows {
         self.spent.alignments += 1;
-        self.simulator.alignment(self.residues, self.context.realigned, &mut self.rng)
+        self.workspace.alignment(self.pipeline, self.residues, &mut self.rng)
     }
 }
 
-pub struct Lab<'a, 'm> {
-    pub context: Context<'a>,
+pub struct SimulationRunner<'a, 'm> {
+    pub pipeline: Pipeline<'a>,
     pub tracker: Tracker<'m>,
     pub spent: Spent,
     residues: Residues,
@@ -56,12 +61,13 @@ pub struct Lab<'a, 'm> {
     batch: f64,
 }
 
-impl<'a, 'm> Lab<'a, 'm> {
+impl<'a, 'm> SimulationRunner<'a, 'm> {
     /// `size` is the number of residues in the data. The tracker counts alignments.
-    pub fn new(context: Context<'a>, model: &Substitution, size: f64, seed: u64, tracker: Tracker<'m>) -> Self {
-        let (residues, workers) = (Residues::new(model, context.tree), Workers::new(context.tree));
+    pub fn new(pipeline: Pipeline<'a>, model: &Substitution, size: f64, seed: u64, tracker: Tracker<'m>) -> Self {
+        let residues = Residues::new(model, pipeline.tree);
+        let workers = Workers::new(pipeline.tree);
         let batch = workers.threads() as f64 * (RESIDUES_PER_BATCH / size).clamp(4.0, 500.0);
-        Self { context, tracker, spent: Spent::default(), residues, workers, seed, batch }
+        Self { pipeline, tracker, spent: Spent::default(), residues, workers, seed, batch }
     }
 
     /// Runs tasks that each make one alignment, and returns their results in order.
@@ -70,11 +76,11 @@ impl<'a, 'm> Lab<'a, 'm> {
         stage: &str,
         purpose: Purpose,
         indices: Range<usize>,
-        task: impl Fn(&mut Bench) -> Result<T, Runaway> + Sync,
+        task: impl Fn(&mut Draw) -> Result<T, Runaway> + Sync,
     ) -> Result<Vec<T>, RunError> {
         let mut results = Vec::with_capacity(indices.len());
         let job = Job { stage, purpose, indices, piece: 1, work: 1.0 };
-        let add = |result: &mut Option<T>, bench: &mut Bench| task(bench).map(|value| *result = Some(value));
+        let add = |result: &mut Option<T>, draw: &mut Draw| task(draw).map(|value| *result = Some(value));
         self.fold(job, || None, add, |pieces| results.extend(pieces.into_iter().flatten()))?;
         Ok(results)
     }
@@ -87,17 +93,20 @@ impl<'a, 'm> Lab<'a, 'm> {
         purpose: Purpose,
         (count, piece): (usize, usize),
         start: impl Fn() -> T + Sync,
-        add: impl Fn(&mut T, &mut Bench) -> Result<(), Runaway> + Sync,
+        add: impl Fn(&mut T, &mut Draw) -> Result<(), Runaway> + Sync,
         consume: impl FnMut(Vec<T>),
     ) -> Result<(), RunError> {
         self.fold(Job { stage, purpose, indices: 0..count, piece, work: DRAW_WORK }, start, add, consume)
     }
 
     /// Runs one task again, on this thread and without counting it.
-    pub fn repeat<T>(&self, purpose: Purpose, index: usize, task: impl FnOnce(&mut Bench) -> T) -> T {
-        let (context, residues, rng) = (&self.context, &self.residues, stream(self.seed, purpose, index as u64));
-        let (simulator, spent) = (&mut Simulator::new(context.tree), &mut Spent::default());
-        task(&mut Bench { simulator, context, index, rng, residues, spent })
+    pub fn repeat<T>(&self, purpose: Purpose, index: usize, task: impl FnOnce(&mut Draw) -> T) -> T {
+        let pipeline = &self.pipeline;
+        let residues = &self.residues;
+        let rng = stream(self.seed, purpose, index as u64);
+        let workspace = &mut Workspace::new(pipeline.tree);
+        let spent = &mut Spent::default();
+        task(&mut Draw { workspace, pipeline, index, rng, residues, spent })
     }
 
     /// Every index has its own random stream.
@@ -105,19 +114,23 @@ impl<'a, 'm> Lab<'a, 'm> {
         &mut self,
         Job { stage, purpose, indices, piece, work }: Job,
         start: impl Fn() -> T + Sync,
-        add: impl Fn(&mut T, &mut Bench) -> Result<(), Runaway> + Sync,
+        add: impl Fn(&mut T, &mut Draw) -> Result<(), Runaway> + Sync,
         mut consume: impl FnMut(Vec<T>),
     ) -> Result<(), RunError> {
         let pieces = indices.len().div_ceil(piece);
         let step = ((self.batch / work) as usize / piece).max(self.workers.threads());
         for batch in (0..pieces).step_by(step).map(|first| first..pieces.min(first + step)) {
             self.tracker.begin(stage, work * (batch.len() * piece) as f64)?;
-            let (context, residues, seed) = (&self.context, &self.residues, self.seed);
-            let finished = self.workers.map(batch, |simulator, number| {
-                let (first, mut sum, mut spent) = (indices.start + number as usize * piece, start(), Spent::default());
+            let pipeline = &self.pipeline;
+            let residues = &self.residues;
+            let seed = self.seed;
+            let finished = self.workers.map(batch, |workspace, number| {
+                let first = indices.start + number as usize * piece;
+                let mut sum = start();
+                let mut spent = Spent::default();
                 for index in first..indices.end.min(first + piece) {
                     let rng = stream(seed, purpose, index as u64);
-                    add(&mut sum, &mut Bench { simulator, context, index, rng, residues, spent: &mut spent })?;
+                    add(&mut sum, &mut Draw { workspace, pipeline, index, rng, residues, spent: &mut spent })?;
                 }
                 Ok((sum, spent))
             });

@@ -1,0 +1,31 @@
+//! Why an alignment and a tree that were both read cannot be analysed together.
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum DatasetProblem {
+    #[error("fewer than 3 sequences are left without those that are mostly unknown residues: {0}. Add complete ones")]
+    MostlyUnknown(String),
+    #[error("the file holds no tree. Give a tree file too, or have one built (--build-tree)")]
+    NoTree,
+    #[error(
+        "every tip's branch has length {0}, so the lengths are only placeholders. Estimate them from the alignment, with \
+         IQ-TREE or RAxML for example"
+    )]
+    PlaceholderLengths(f64),
+    #[error("there are only {0} sequences. At least 3 are needed")]
+    TooFewSequences(usize),
+    #[error(
+        "the alignment has no gaps, so it says nothing about indels. If it was trimmed, use the untrimmed alignment"
+    )]
+    NoGaps,
+    #[error(
+        "every gap is at the end of its row, so the sequences are padded but not aligned. Align them first, with MAFFT \
+         for example"
+    )]
+    OnlyPadded,
+    #[error("every branch length is zero. Use a tree with lengths in substitutions per site")]
+    ZeroTree,
+    #[error("the tree has no tip for {0}. Make the names agree, or remove those sequences")]
+    NotInTree(String),
+    #[error("no sequence is called {0}, so it cannot be left out. Check the name")]
+    NoSuchTaxon(String),
+}

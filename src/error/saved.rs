@@ -1,0 +1,19 @@
+//! What can be wrong with a file that indelscope saved.
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SavedProblem {
+    #[error("this zip archive is not a saved run. Unpack it, or run it as a study")]
+    ArchiveForAlignment,
+    #[error("this is not a model of gaps ({0}). Choose a file that `gaps train` wrote")]
+    NotAGapModel(String),
+    #[error("the saved run is damaged ({0}). Fetch the file again")]
+    DamagedRun(String),
+    #[error("the report does not hold its tree. Give the tree too, or run the analysis again")]
+    ReportLacksTree,
+    #[error("there are no parameters to simulate from")]
+    NoParameters,
+    #[error("this is not a report of indelscope's ({0}). Choose a report.json that `infer` wrote")]
+    NotAReport(String),
+    #[error("the file is in format {0}, from a newer release of indelscope. Upgrade to open it")]
+    NewerFormat(u64),
+}

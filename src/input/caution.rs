@@ -1,0 +1,90 @@
+//! What was noticed in the files or done to them, and how each is worded.
+
+use super::{FEW_GAPS, SHORT_TREE};
+use crate::wording::{list, significant};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum InputCaution {
+    /// So many unique gaps.
+    FewGaps(f64),
+    Fragments(Vec<String>),
+    PrunedTips(Vec<String>),
+    Excluded(Vec<String>),
+    BuiltTree,
+    /// Pairs of a row and a tip, in words.
+    GuessedPairs(Vec<String>),
+    MostlyUnknown(Vec<String>),
+    Filled(Vec<String>),
+    GapsInThrees {
+        threes: u32,
+        all: u32,
+    },
+    /// With the factor on the branch lengths, as the next is.
+    Translated(f64),
+    Rescaled(f64),
+    ShortTree(f64),
+}
+
+impl fmt::Display for InputCaution {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::FewGaps(gaps) => write!(
+                f,
+                "The alignment has only {gaps} unique gaps. Fewer than {FEW_GAPS} seldom tell the length laws apart."
+            ),
+            Self::Fragments(names) => write!(
+                f,
+                "These rows are mostly end gaps, which are probably missing data rather than deletions: {}. Remove \
+                 them first.",
+                list(names)
+            ),
+            Self::PrunedTips(tips) => {
+                write!(f, "Tips that the alignment lacks were pruned from the tree: {}.", list(tips))
+            }
+            Self::Excluded(names) => write!(f, "Left out as you asked: {}.", list(names)),
+            Self::BuiltTree => f.write_str(
+                "The tree was built from the alignment by neighbour joining. Its errors carry into the result, above \
+                 all into the rates: for publication, bring a maximum-likelihood tree.",
+            ),
+            Self::GuessedPairs(pairs) => {
+                write!(
+                    f,
+                    "Check these pairings of rows with tips, whose names only resemble each other: {}.",
+                    list(pairs)
+                )
+            }
+            Self::MostlyUnknown(names) => {
+                write!(f, "Rows that are mostly unknown residues were left out: {}.", list(names))
+            }
+            Self::Filled(names) => write!(
+                f,
+                "Long runs of unknown residues in {} were filled from the nearest relative, so any indels there go unseen.",
+                list(names)
+            ),
+            Self::GapsInThrees { threes, all } => write!(
+                f,
+                "{threes} of the {all} inner unique gaps are a multiple of three long, as in protein-coding DNA. \
+                 None of the length laws allows for that: analyse the translated proteins instead."
+            ),
+            Self::Translated(factor) => write!(
+                f,
+                "Every gap is whole codons, so the sequences were translated and are analysed as protein. Lengths \
+                 are in amino acids. Branch lengths were multiplied by {} to be in amino-acid substitutions per \
+                 site, the unit of the reported rates.",
+                significant(*factor, 2)
+            ),
+            Self::Rescaled(factor) => write!(
+                f,
+                "The branch lengths disagree with the sequences' divergence, as in a tree in years. They were \
+                 multiplied by {} to be in substitutions per site, the unit of the reported rates.",
+                significant(*factor, 2)
+            ),
+            Self::ShortTree(length) => write!(
+                f,
+                "The tree's length is only {}. Below {SHORT_TREE}, few indels are expected and the answer may be vague.",
+                significant(*length, 3)
+            ),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The verdict in a sentence, and its grounds. Nothing is decided here.
+
+use super::{IN_RANGE, Misfit, Report, Verdict};
+use crate::input::{FEW_GAPS, SHORT_TREE};
+use crate::model::Family;
+use crate::summary::statistics::{COUNT, quoted_meanings};
+use crate::wording::{capitalised, list, probability, share_of_simulations, significant};
+
+/// A family below this probability is said to be ruled out.
+const EXCLUDED: f64 = 0.05;
+
+struct Headline {
+    summary: String,
+    explanation: String,
+}
+
+impl Report {
+    /// Writes `summary` and `explanation` from the other fields.
+    pub(crate) fn word_verdict(&mut self) {
+        let Headline { mut summary, mut explanation } = match self.misfit() {
+            Some(misfit) => self.poor_fit(&misfit),
+            None if self.verdict == Verdict::Inconclusive => self.inconclusive(),
+            None => self.named(),
+        };
+        // The paper's votes are not to be read without their track record.
+        if self.corrected_validation.is_some() {
+            summary = format!(
+                "By the paper's method, which picks the true law in {} of realigned simulations like these data: {}{}",
+                probability(self.validation.accuracy),
+                summary[..1].to_lowercase(),
+                &summary[1..]
+            );
+        }
+        if self.input.built_tree {
+            explanation += " All of this rests on a neighbour-joining tree, built from the alignment itself.";
+        }
+        self.summary = summary;
+        self.explanation = explanation;
+    }
+
+    fn matched(&self) -> String {
+        format!("{} of the {COUNT} statistics", self.adequacy.in_range())
+    }
+
+    fn named(&self) -> Headline {
+        let best = self.families.best();
+        Headline {
+            summary: format!(
+                "A {} law explains the indel lengths best, with probability {}, and it fits them.",
+                best.label(),
+                probability(self.families[best])
+            ),
+            explanation: format!(
+                "Simulations from it reproduce {}. The probability is relative to the two other laws.",
+                self.matched()
+            ),
+        }
+    }
+
+    fn inconclusive(&self) -> Headline {
+        let best = self.families.best();
+        let excluded =
+            list(Family::ALL.into_iter().filter(|&family| self.families[family] < EXCLUDED).map(Family::label));
+        let ruled_out = if excluded.is_empty() { "No law".to_owned() } else { capitalised(&excluded) };
+        Headline {
+            summary: format!(
+                "The data do not settle the length law: {} leads, but only with probability {}.",
+                best.label(),
+                probability(self.families[best])
+            ),
+            explanation: format!(
+                "{ruled_out} can be ruled out. {} The leading model does fit: it reproduces {}.",
+                self.why_unsure(),
+                self.matched()
+            ),
+        }
+    }
+
+    fn why_unsure(&self) -> String {
+        let gaps = self.input.unique_gaps();
+        let tree_length = self.input.scaled_tree_length();
+        if gaps < FEW_GAPS {
+            format!("{gaps} unique gaps are too few; a longer alignment or more taxa would help.")
+        } else if tree_length < SHORT_TREE {
+            format!(
+                "A tree of length {} leaves few indels to go by; more taxa would help.",
+                significant(tree_length, 2)
+            )
+        } else {
+            format!("The laws differ mostly in their long gaps, and these {gaps} unique gaps suit more than one.")
+        }
+    }
+
+    fn poor_fit(&self, misfit: &Misfit) -> Headline {
+        let name = self.families.best().label();
+        let matched = self.matched();
+        let reason = match misfit {
+            Misfit::GapsInThrees => "too many gaps come in threes, as whole codons do".to_owned(),
+            Misfit::Suspect { taxon } => format!("even the most probable, {name}, cannot explain {taxon}"),
+            Misfit::Hump(hump) => format!("too many indels are about {} residues long", hump.length),
+            Misfit::Statistics => format!("even the most probable, {name}, reproduces only {matched}"),
+        };
+        let explanation = match misfit {
+            Misfit::GapsInThrees => format!(
+                "In coding DNA the probabilities below mean little. The most probable law, {name}, reproduces {matched}."
+            ),
+            Misfit::Suspect { .. } => format!(
+                "A truncated or misannotated sequence is the usual cause, and it can make a wrong law look certain. \
+                 Remove or mend it, and run again. The model reproduces {matched}."
+            ),
+            Misfit::Hump(hump) => format!(
+                "A second hump as strong occurs in {} from the most probable law, {name}. A repeat or a missing exon \
+                 of that size can cause it, and it can make a long-tailed law look certain. The model reproduces {matched}.",
+                share_of_simulations(hump.p_value)
+            ),
+            Misfit::Statistics => format!(
+                "It misses {}. A truncated or misannotated sequence is the usual cause.",
+                quoted_meanings((0..COUNT).filter(|&k| !IN_RANGE.contains(&self.adequacy.p_values[k])))
+            ),
+        };
+        Headline { summary: format!("None of the three length laws fits: {reason}."), explanation }
+    }
+}
