@@ -19,7 +19,7 @@ impl Alignment {
     }
 
     /// Keeps the rows whose names pass, and the columns that they use.
-    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+    pub(crate) fn retain(&mut self, keep: impl Fn(&str) -> bool) {
         if self.names.iter().any(|name| !keep(name)) {
             let named = self.names.drain(..).zip(self.rows.drain(..));
             (self.names, self.rows) = named.filter(|(name, _)| keep(name)).unzip();
@@ -46,7 +46,7 @@ pub fn ungapped(rows: &[Vec<u8>]) -> Rows {
 }
 
 /// The maximal runs of gaps in a row, as ranges of columns.
-pub fn gaps_in(row: &[u8]) -> impl Iterator<Item = std::ops::Range<usize>> {
+pub(crate) fn gaps_in(row: &[u8]) -> impl Iterator<Item = std::ops::Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let start = at + memchr::memchr(GAP, &row[at..])?;

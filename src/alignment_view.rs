@@ -41,7 +41,7 @@ pub struct AlignmentView {
 
 impl AlignmentView {
     /// `None` if the alignment is too large to show.
-    pub fn new(alignment: Alignment, tree: Option<Tree>) -> Option<Self> {
+    pub(crate) fn new(alignment: Alignment, tree: Option<Tree>) -> Option<Self> {
         if alignment.rows.len() * alignment.columns() > MOST_CELLS {
             return None;
         }

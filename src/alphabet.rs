@@ -18,7 +18,7 @@ pub enum Alphabet {
 
 impl Alphabet {
     /// The letter of each code.
-    pub const fn letters(self) -> &'static [u8] {
+    pub(crate) const fn letters(self) -> &'static [u8] {
         match self {
             Self::Dna => b"ACGT",
             Self::Protein => b"ARNDCQEGHILKMFPSTWYV",
@@ -29,7 +29,7 @@ impl Alphabet {
         self.letters().len()
     }
 
-    pub fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Dna => "nucleotide",
             Self::Protein => "protein",
@@ -38,7 +38,7 @@ impl Alphabet {
 
     /// Nucleotides if nine in ten of the known letters are A, C, G, T or U; or six in ten, with the rest
     /// ambiguity codes. Proteins have about a quarter of those.
-    pub fn of<'a>(rows: impl Iterator<Item = &'a [u8]>) -> Self {
+    pub(crate) fn of<'a>(rows: impl Iterator<Item = &'a [u8]>) -> Self {
         let mut counts = [0u64; 256];
         rows.flatten().for_each(|letter| counts[letter.to_ascii_uppercase() as usize] += 1);
         let count = |letters: &[u8]| letters.iter().map(|&letter| counts[letter as usize]).sum::<u64>();

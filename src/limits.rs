@@ -23,21 +23,23 @@ pub const FILE_BYTES: Limit = Limit {
     what: "the file's unpacked size in bytes",
     remedy: "Analyse fewer taxa or a shorter region",
 };
-pub const TAXA: Limit = Limit { most: 10_000, what: "the number of taxa", remedy: "Analyse a subset of them" };
-pub const COLUMNS: Limit = Limit { most: 1_000_000, what: "the number of columns", remedy: "Analyse a shorter region" };
-pub const NAME_BYTES: Limit =
+pub(crate) const TAXA: Limit = Limit { most: 10_000, what: "the number of taxa", remedy: "Analyse a subset of them" };
+pub(crate) const COLUMNS: Limit =
+    Limit { most: 1_000_000, what: "the number of columns", remedy: "Analyse a shorter region" };
+pub(crate) const NAME_BYTES: Limit =
     Limit { most: 10_000, what: "the length of a name", remedy: "Check that lines end where they should" };
-pub const TREE_DEPTH: Limit =
+pub(crate) const TREE_DEPTH: Limit =
     Limit { most: 20_000, what: "the nesting of the tree's brackets", remedy: "Check the file" };
-pub const TREE_NODES: Limit = Limit { most: 100_000, what: "the number of the tree's nodes", remedy: "Check the file" };
-pub const BRANCH_LENGTH: Limit =
+pub(crate) const TREE_NODES: Limit =
+    Limit { most: 100_000, what: "the number of the tree's nodes", remedy: "Check the file" };
+pub(crate) const BRANCH_LENGTH: Limit =
     Limit { most: 1_000_000_000_000, what: "a branch length", remedy: "Give lengths in substitutions per site" };
-pub const INFERRED_TAXA: Limit = Limit {
+pub(crate) const INFERRED_TAXA: Limit = Limit {
     most: 2_000,
     what: "the number of taxa in one inference",
     remedy: "A few hundred are ample: take a subset",
 };
-pub const INFERRED_RESIDUES: Limit = Limit {
+pub(crate) const INFERRED_RESIDUES: Limit = Limit {
     most: 10_000_000,
     what: "the number of residues in one inference",
     remedy: "Split the alignment into regions, and run them as a study",
@@ -46,27 +48,28 @@ pub const STUDY_BYTES: Limit =
     Limit { most: 512 << 20, what: "the study's unpacked size in bytes", remedy: "Split it into parts" };
 pub const STUDY_FILES: Limit =
     Limit { most: 100_000, what: "the study's number of files", remedy: "Split it into parts" };
-pub const SIMULATED_EVENTS: Limit = Limit {
+pub(crate) const SIMULATED_EVENTS: Limit = Limit {
     most: 5_000_000,
     what: "the expected number of events in one simulation",
     remedy: "Lower the rates, the root length or the branch lengths",
 };
-pub const SIMULATED_RESIDUES: Limit =
+pub(crate) const SIMULATED_RESIDUES: Limit =
     Limit { most: 500_000_000, what: "the root length times the number of taxa", remedy: "Shorten the root" };
-pub const EXPLORED_TAXA: Limit = Limit { most: 40, what: "the number of taxa to explore", remedy: "Prune the tree" };
-pub const EXPLORED_TREE: Limit =
+pub(crate) const EXPLORED_TAXA: Limit =
+    Limit { most: 40, what: "the number of taxa to explore", remedy: "Prune the tree" };
+pub(crate) const EXPLORED_TREE: Limit =
     Limit { most: 20, what: "the length of a tree to explore", remedy: "Give lengths in substitutions per site" };
-pub const PAIR_LENGTH: Limit =
+pub(crate) const PAIR_LENGTH: Limit =
     Limit { most: 30_000, what: "the length of a sequence", remedy: "Align a shorter region" };
-pub const PAIR_CELLS: Limit =
+pub(crate) const PAIR_CELLS: Limit =
     Limit { most: 225_000_000, what: "the product of the two lengths", remedy: "Align shorter regions" };
-pub const TRAINING_LENGTH: Limit =
+pub(crate) const TRAINING_LENGTH: Limit =
     Limit { most: 5_000, what: "the length of a sequence in a family", remedy: "Use single genes or domains" };
-pub const TRAINING_PAIRS: Limit =
+pub(crate) const TRAINING_PAIRS: Limit =
     Limit { most: 100_000, what: "the number of pairs", remedy: "Use fewer sequences from each family" };
-pub const TRAINING_GAPS: Limit =
+pub(crate) const TRAINING_GAPS: Limit =
     Limit { most: 500_000, what: "the number of gaps in all pairs", remedy: "Use fewer or shorter sequences" };
-pub const TRAINING_CELLS: Limit = Limit {
+pub(crate) const TRAINING_CELLS: Limit = Limit {
     most: 20_000_000_000,
     what: "the product of the lengths, summed over pairs,",
     remedy: "Use fewer or shorter sequences",
@@ -78,15 +81,16 @@ pub const PAGE_REFERENCE_BASES: Limit = Limit {
     what: "the reference's length in the page",
     remedy: "Use the command, or a smaller region",
 };
-pub const CONTIG_BASES: Limit =
+pub(crate) const CONTIG_BASES: Limit =
     Limit { most: i32::MAX as u64, what: "a contig's length", remedy: "SAM allows no more: split it" };
-pub const CONTIGS: Limit = Limit { most: 1_000_000, what: "the number of contigs", remedy: "Leave out the shortest" };
-pub const READ_BASES: Limit = Limit { most: 500, what: "a read's length", remedy: "Use a long-read aligner" };
+pub(crate) const CONTIGS: Limit =
+    Limit { most: 1_000_000, what: "the number of contigs", remedy: "Leave out the shortest" };
+pub(crate) const READ_BASES: Limit = Limit { most: 500, what: "a read's length", remedy: "Use a long-read aligner" };
 
-pub const ROOT_LENGTH: [f64; 2] = [1.0, 2_000_000.0];
-pub const RATE: [f64; 2] = [0.0, 10.0];
+pub(crate) const ROOT_LENGTH: [f64; 2] = [1.0, 2_000_000.0];
+pub(crate) const RATE: [f64; 2] = [0.0, 10.0];
 
 /// Also refuses a value that is not a number.
-pub fn within(what: &'static str, value: f64, [low, high]: [f64; 2]) -> Result<(), Problem> {
+pub(crate) fn within(what: &'static str, value: f64, [low, high]: [f64; 2]) -> Result<(), Problem> {
     if (low..=high).contains(&value) { Ok(()) } else { Err(ValueProblem::OutOfRange { what, value, low, high }.into()) }
 }

@@ -13,24 +13,24 @@ pub fn deviation(values: &[f64]) -> f64 {
 }
 
 /// To so many significant digits, but never within the whole part.
-pub fn round_to_digits(value: f64, digits: i32) -> f64 {
+pub(crate) fn round_to_digits(value: f64, digits: i32) -> f64 {
     // Both the rounded integer and the power of ten are exact, so their quotient is the number as it would be typed.
     let decimals = (digits - 1 - libm::log10(value.abs()).floor().max(-12.0) as i32).max(0);
     let unit = (0..decimals).fold(1.0, |unit, _| unit * 10.0);
     (value * unit).round() / unit
 }
 
-pub fn square(x: f64) -> f64 {
+pub(crate) fn square(x: f64) -> f64 {
     x * x
 }
 
 /// `sum / count`, where an average over nothing is 0.
-pub fn ratio(sum: f64, count: f64) -> f64 {
+pub(crate) fn ratio(sum: f64, count: f64) -> f64 {
     if count > 0.0 { sum / count } else { 0.0 }
 }
 
 /// The share of `items` that pass, or 0 for no items.
-pub fn share<T>(items: &[T], passes: impl Fn(&T) -> bool) -> f64 {
+pub(crate) fn share<T>(items: &[T], passes: impl Fn(&T) -> bool) -> f64 {
     ratio(items.iter().filter(|item| passes(item)).count() as f64, items.len() as f64)
 }
 
@@ -49,7 +49,7 @@ pub fn quantile(ascending: &[f64], share: f64) -> f64 {
 }
 
 /// Pearson's correlation, unless one of the two does not vary.
-pub fn correlation(points: &[[f64; 2]]) -> Option<f64> {
+pub(crate) fn correlation(points: &[[f64; 2]]) -> Option<f64> {
     let [x, y] = [0, 1].map(|axis| points.iter().map(|point| point[axis]).collect::<Vec<_>>());
     let centre = [mean(&x), mean(&y)];
     let spread = deviation(&x) * deviation(&y);
@@ -58,7 +58,7 @@ pub fn correlation(points: &[[f64; 2]]) -> Option<f64> {
 }
 
 /// Wilson's 95% interval for a share seen in `count` trials.
-pub fn wilson_interval(share: f64, count: f64) -> [f64; 2] {
+pub(crate) fn wilson_interval(share: f64, count: f64) -> [f64; 2] {
     let pull = square(1.96) / count.max(1.0);
     let half = (pull * share * (1.0 - share) + square(pull) / 4.0).sqrt();
     [-half, half].map(|side| (share + pull / 2.0 + side) / (1.0 + pull))
@@ -78,7 +78,7 @@ pub fn softmax<const N: usize>(log_weights: [f64; N]) -> [f64; N] {
 }
 
 /// `ln Σ exp(x)`, without overflow.
-pub fn log_sum_exp(values: &[f64]) -> f64 {
+pub(crate) fn log_sum_exp(values: &[f64]) -> f64 {
     let top = values[argmax(values)];
     // Terms this far below the largest add less than 1e-8 each.
     let near = values.iter().filter(|&&x| x > top - 19.0);
@@ -86,7 +86,7 @@ pub fn log_sum_exp(values: &[f64]) -> f64 {
 }
 
 /// The argument in `[low, high]` that maximises a function with one peak, by golden-section search.
-pub fn maximise(mut low: f64, mut high: f64, tolerance: f64, mut f: impl FnMut(f64) -> f64) -> f64 {
+pub(crate) fn maximise(mut low: f64, mut high: f64, tolerance: f64, mut f: impl FnMut(f64) -> f64) -> f64 {
     const SHRINK: f64 = 0.618_033_988_749_895;
     let mut a = high - SHRINK * (high - low);
     let mut b = low + SHRINK * (high - low);

@@ -3,7 +3,7 @@
 /// Runs `work`, compiled for AVX2 and the bit-counting instructions if this processor has them. That reaches only
 /// code which is inlined into `work`. The result is the same either way, since Rust fuses no arithmetic by itself.
 #[inline(always)]
-pub fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]

@@ -34,6 +34,6 @@ fn mix(mut x: u64) -> u64 {
 /// A draw from the exponential law of mean 1. The ziggurat calls the platform's `exp` and `ln` for about one draw
 /// in fifty, but draws are only ever compared or rounded, so a different last bit changes about one in 10^15.
 #[inline(always)]
-pub fn exponential(rng: &mut Rng) -> f64 {
+pub(crate) fn exponential(rng: &mut Rng) -> f64 {
     rand_distr::Exp1.sample(rng)
 }

@@ -22,7 +22,7 @@ pub fn probability(p: f64) -> String {
 }
 
 /// A p-value from replicates.
-pub fn share_of_simulations(share: f64) -> String {
+pub(crate) fn share_of_simulations(share: f64) -> String {
     format!("{} of the simulations", if share > 0.0 { probability(share) } else { "none".into() })
 }
 

@@ -26,7 +26,7 @@ struct Anchor {
 }
 
 #[derive(Default)]
-pub struct Band {
+pub(crate) struct Band {
     /// For each row, the blocks of columns to score. Neither end ever moves left.
     pub rows: Vec<Range<u32>>,
     /// For each word, 1 + its last place in the second profile; and for each place, the same for the one before.
@@ -38,7 +38,7 @@ pub struct Band {
 
 impl Band {
     #[inline(always)]
-    pub fn choose(&mut self, alphabet: Alphabet, sides: [&Profile; 2]) {
+    pub(crate) fn choose(&mut self, alphabet: Alphabet, sides: [&Profile; 2]) {
         self.find_anchors(alphabet, [&sides[0].consensus, &sides[1].consensus]);
         let [height, width] = sides.map(|side| side.width);
         self.corners.clear();

@@ -15,7 +15,7 @@ const AMINO_CLASS: [u8; 20] = [0, 3, 2, 2, 5, 2, 2, 0, 3, 1, 1, 3, 1, 4, 0, 0, 0
 
 /// A symmetric matrix, and the buffers for filling it.
 #[derive(Default)]
-pub struct Distances {
+pub(crate) struct Distances {
     pub values: Vec<f32>,
     counts: Vec<u16>,
     /// For each sequence, its distinct words with their counts.
@@ -26,7 +26,7 @@ pub struct Distances {
 
 impl Distances {
     /// From the words of six residues that unaligned sequences share.
-    pub fn set_from_words(&mut self, alphabet: Alphabet, sequences: &[Vec<u8>]) {
+    pub(crate) fn set_from_words(&mut self, alphabet: Alphabet, sequences: &[Vec<u8>]) {
         let n = sequences.len();
         self.values.resize(n * n, 0.0);
         self.counts.resize(1 << 16, 0);
@@ -50,7 +50,7 @@ impl Distances {
     }
 
     /// From each pair's score in an alignment, relative to the lower of their scores against themselves.
-    pub fn set_from_alignment(&mut self, scores: &Scores, rows: &[Vec<u8>]) {
+    pub(crate) fn set_from_alignment(&mut self, scores: &Scores, rows: &[Vec<u8>]) {
         let n = rows.len();
         let step = rows[0].len().div_ceil((MOST_RESIDUES / n).clamp(COLUMNS[0], COLUMNS[1])).max(1);
         self.gaps.resize_with(n, Vec::new);

@@ -2,7 +2,7 @@
 
 /// Nodes 0..n are the sequences, and join k makes node n + k.
 #[derive(Default)]
-pub struct Guide {
+pub(crate) struct Guide {
     /// The two groups of each join, the one with fewer sequences first.
     pub joins: Vec<[usize; 2]>,
     /// By node: the summed weight of its sequences.
@@ -11,7 +11,7 @@ pub struct Guide {
 
 impl Guide {
     /// Clusters by MAFFT's linkage, nine parts single and one part average. Overwrites the n × n `distances`.
-    pub fn build(&mut self, n: usize, distances: &mut [f32]) {
+    pub(crate) fn build(&mut self, n: usize, distances: &mut [f32]) {
         let mut active: Vec<usize> = (0..n).collect();
         let nearest_to = |i: usize, active: &[usize], distances: &[f32]| {
             let others = active.iter().copied().filter(|&j| j != i);

@@ -4,15 +4,15 @@
 use bytemuck::cast;
 use wide::i16x8;
 
-pub const LANES: usize = 16;
+pub(crate) const LANES: usize = 16;
 pub type Block = [i16; LANES];
 
 /// 1 as a Q15 fraction. Multiplying a score by it changes nothing.
-pub const ONE: i16 = i16::MAX;
+pub(crate) const ONE: i16 = i16::MAX;
 /// Nor does a fraction from this one up, for scores within ±500. Shares that add up to 1 can be rounded so far down.
-pub const WHOLE: i16 = ONE - 31;
+pub(crate) const WHOLE: i16 = ONE - 31;
 
-pub trait Lanes: Copy {
+pub(crate) trait Lanes: Copy {
     fn load(block: &Block) -> Self;
     fn store(self) -> Block;
     fn splat(value: i16) -> Self;
@@ -30,12 +30,12 @@ pub trait Lanes: Copy {
 }
 
 #[inline(always)]
-pub fn times(value: i16, fraction: i16) -> i16 {
+pub(crate) fn times(value: i16, fraction: i16) -> i16 {
     ((i32::from(value) * i32::from(fraction) + (1 << 14)) >> 15) as i16
 }
 
 #[derive(Clone, Copy)]
-pub struct Portable(i16x8, i16x8);
+pub(crate) struct Portable(i16x8, i16x8);
 
 /// Lanes 0-7 are those of `a` and 8-15 those of `b`. With constant picks this compiles to one shuffle.
 #[inline(always)]
@@ -110,13 +110,13 @@ impl Lanes for Portable {
 }
 
 #[cfg(target_arch = "x86_64")]
-pub mod avx2 {
+pub(crate) mod avx2 {
     use super::{Block, LANES, Lanes, cast};
     use std::arch::x86_64::*;
 
     /// Only code that has detected AVX2 may name this type: that is what makes each `unsafe` block below sound.
     #[derive(Clone, Copy)]
-    pub struct Avx2(__m256i);
+    pub(crate) struct Avx2(__m256i);
 
     /// The bytes that make the same shuffle of 16-bit lanes in both halves.
     const fn picks(lanes: [i16; 8]) -> Block {

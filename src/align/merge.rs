@@ -42,7 +42,7 @@ struct ColumnBlock {
 }
 
 #[derive(Default)]
-pub struct Merger {
+pub(crate) struct Merger {
     band: Band,
     columns: Vec<ColumnBlock>,
     /// For each residue, its score against each column of the second profile.
@@ -60,7 +60,7 @@ impl Merger {
     /// The work grows with the number of different residues in the first profile's columns, so that should be the
     /// one with fewer sequences.
     #[inline(always)]
-    pub fn align<L: Lanes>(&mut self, scores: &Scores, sides: [&Profile; 2], path: &mut Path) {
+    pub(crate) fn align<L: Lanes>(&mut self, scores: &Scores, sides: [&Profile; 2], path: &mut Path) {
         path.steps.clear();
         if sides[0].width == 0 || sides[1].width == 0 {
             path.push(Move::First, sides[0].width);

@@ -9,7 +9,7 @@ mod distance;
 mod guide;
 pub(crate) mod lanes;
 mod merge;
-pub mod path;
+pub(crate) mod path;
 mod profile;
 mod scores;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! How two sequences or profiles are aligned, as runs of moves.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Move {
+pub(crate) enum Move {
     Both,
     /// Columns of the first, against a gap in the second.
     First,
@@ -9,7 +9,7 @@ pub enum Move {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
+pub(crate) struct Step {
     pub kind: Move,
     pub length: usize,
 }
@@ -17,19 +17,19 @@ pub struct Step {
 impl Step {
     /// Whether the step uses up columns of side 0 or 1.
     #[inline(always)]
-    pub fn takes(self, side: usize) -> bool {
+    pub(crate) fn takes(self, side: usize) -> bool {
         self.kind != [Move::Second, Move::First][side]
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Path {
+pub(crate) struct Path {
     pub steps: Vec<Step>,
 }
 
 impl Path {
     #[inline(always)]
-    pub fn push(&mut self, kind: Move, length: usize) {
+    pub(crate) fn push(&mut self, kind: Move, length: usize) {
         match self.steps.last_mut() {
             Some(last) if last.kind == kind => last.length += length,
             _ if length > 0 => self.steps.push(Step { kind, length }),
@@ -37,13 +37,13 @@ impl Path {
         }
     }
 
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.steps.iter().map(|step| step.length).sum()
     }
 
     /// Each step with the column at which it starts, in the alignment and in each side.
     #[inline(always)]
-    pub fn placed(&self) -> impl Iterator<Item = (Step, usize, [usize; 2])> {
+    pub(crate) fn placed(&self) -> impl Iterator<Item = (Step, usize, [usize; 2])> {
         self.steps.iter().scan((0, [0, 0]), |(column, from), &step| {
             let placed = (step, *column, *from);
             *column += step.length;

@@ -7,7 +7,7 @@ use crate::alphabet::UNKNOWN;
 /// Q15 shares in planes: one for each residue, then [`Profile::held`], [`Profile::opening`] and
 /// [`Profile::closing`]. Each plane is padded with zeros to whole blocks, and by one block more.
 #[derive(Default)]
-pub struct Profile {
+pub(crate) struct Profile {
     pub width: usize,
     states: usize,
     stride: usize,
@@ -29,25 +29,25 @@ struct Step {
 
 impl Profile {
     #[inline(always)]
-    pub fn plane(&self, index: usize) -> &[i16] {
+    pub(crate) fn plane(&self, index: usize) -> &[i16] {
         &self.shares[index * self.stride..][..self.stride]
     }
 
     /// The share of sequences with a residue in the column.
     #[inline(always)]
-    pub fn held(&self) -> &[i16] {
+    pub(crate) fn held(&self) -> &[i16] {
         self.plane(self.states)
     }
 
     /// The share of sequences in which a gap starts at the column.
     #[inline(always)]
-    pub fn opening(&self) -> &[i16] {
+    pub(crate) fn opening(&self) -> &[i16] {
         self.plane(self.states + 1)
     }
 
     /// The share of sequences in which a gap ends at the column.
     #[inline(always)]
-    pub fn closing(&self) -> &[i16] {
+    pub(crate) fn closing(&self) -> &[i16] {
         self.plane(self.states + 2)
     }
 
@@ -62,7 +62,7 @@ impl Profile {
     }
 
     #[inline(always)]
-    pub fn set_sequence(&mut self, states: usize, sequence: &[u8]) {
+    pub(crate) fn set_sequence(&mut self, states: usize, sequence: &[u8]) {
         self.reset(states, sequence.len());
         for (column, &code) in sequence.iter().enumerate().filter(|&(_, &code)| code < UNKNOWN) {
             self.shares[code as usize * self.stride + column] = ONE;
@@ -75,7 +75,7 @@ impl Profile {
 
     /// Becomes the union of two profiles along their path. `share` is the first one's part of the weight.
     #[inline(always)]
-    pub fn set_merged<L: Lanes>(&mut self, sides: [&Self; 2], share: f64, path: &Path) {
+    pub(crate) fn set_merged<L: Lanes>(&mut self, sides: [&Self; 2], share: f64, path: &Path) {
         self.reset(sides[0].states, path.width());
         let first = (share * f64::from(ONE)) as i16;
         let weights = [first, ONE - first];
@@ -149,6 +149,6 @@ impl Profile {
 }
 
 #[inline(always)]
-pub fn block_at(plane: &[i16], start: usize) -> &Block {
+pub(crate) fn block_at(plane: &[i16], start: usize) -> &Block {
     plane[start..].first_chunk().expect("planes are padded by a block")
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 /// MAFFT scores a match 600 on average; here it is 150.
 const SHRINK: f64 = 4.0;
 
-pub struct Scores {
+pub(crate) struct Scores {
     pub alphabet: Alphabet,
     /// By residue code. Unknown residues and gaps score 0.
     pub matrix: [[i16; 32]; 32],
@@ -16,7 +16,7 @@ pub struct Scores {
 }
 
 impl Scores {
-    pub fn of(alphabet: Alphabet) -> &'static Self {
+    pub(crate) fn of(alphabet: Alphabet) -> &'static Self {
         static DNA: LazyLock<Scores> = LazyLock::new(|| Scores::new(Alphabet::Dna));
         static PROTEIN: LazyLock<Scores> = LazyLock::new(|| Scores::new(Alphabet::Protein));
         match alphabet {

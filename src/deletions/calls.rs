@@ -8,7 +8,7 @@ use super::report::{Call, Evidence, Flank};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-pub const SHORTEST_DELETION: u32 = 20;
+pub(crate) const SHORTEST_DELETION: u32 = 20;
 /// Placements of one length whose ranges come this close are one deletion.
 const SLACK: u32 = 5;
 const FEWEST_FRAGMENTS: u32 = 2;
@@ -45,13 +45,13 @@ impl Placement {
     }
 }
 
-pub struct Junction {
+pub(crate) struct Junction {
     placement: Placement,
     evidence: Evidence,
 }
 
 /// The junctions in a pair whose flanks reach `least_mapq`. A fragment counts once, even if both its reads cross.
-pub fn junctions(pair: &Pair, mapped: &[Mapped; 2], reference: &Reference, least_mapq: u8) -> Vec<Junction> {
+pub(crate) fn junctions(pair: &Pair, mapped: &[Mapped; 2], reference: &Reference, least_mapq: u8) -> Vec<Junction> {
     let mut found: Vec<Junction> = Vec::new();
     for (read, mate) in
         [(&mapped[0], &mapped[1]), (&mapped[1], &mapped[0])].into_iter().filter(|(read, _)| read.pieces.len() > 1)
@@ -102,13 +102,13 @@ struct Support {
 
 /// Grows with the distinct junctions, not with the reads.
 #[derive(Default)]
-pub struct Tally {
+pub(crate) struct Tally {
     placements: BTreeMap<Placement, Support>,
     drawn: usize,
 }
 
 impl Tally {
-    pub fn add(&mut self, Junction { placement, evidence }: Junction) {
+    pub(crate) fn add(&mut self, Junction { placement, evidence }: Junction) {
         let support = self.placements.entry(placement).or_default();
         support.fragments += 1;
         support.quality += u32::from(evidence.mapq());
@@ -119,7 +119,7 @@ impl Tally {
     }
 
     /// In the reference's order. The best supported placements absorb their neighbours.
-    pub fn calls(self, reference: &Reference, least_quality: u32) -> Vec<Call> {
+    pub(crate) fn calls(self, reference: &Reference, least_quality: u32) -> Vec<Call> {
         let mut ranked: Vec<_> = self.placements.into_iter().collect();
         ranked.sort_by_key(|(_, support)| Reverse((support.fragments, support.quality)));
         let mut by_length: BTreeMap<u32, Vec<(Placement, Support)>> = BTreeMap::new();

@@ -22,7 +22,7 @@ pub struct Block {
 }
 
 impl Block {
-    pub fn position(&self, offset: usize) -> u32 {
+    pub(crate) fn position(&self, offset: usize) -> u32 {
         (self.diagonal + offset as i64) as u32
     }
 
@@ -32,22 +32,22 @@ impl Block {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Candidate {
+pub(crate) struct Candidate {
     pub reverse: bool,
     pub score: i32,
     pub blocks: Vec<Block>,
 }
 
 impl Candidate {
-    pub fn start(&self) -> u32 {
+    pub(crate) fn start(&self) -> u32 {
         self.blocks[0].position(self.blocks[0].read.start)
     }
 }
 
 /// As sequenced, and reverse-complemented.
-pub type Strands = [Vec<Base>; 2];
+pub(crate) type Strands = [Vec<Base>; 2];
 
-pub struct Finder<'a> {
+pub(crate) struct Finder<'a> {
     reference: &'a Reference,
     index: &'a Index,
     /// The least score of a candidate, and of a gapless stretch that is worth extending.
@@ -63,14 +63,14 @@ pub struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(reference: &'a Reference, index: &'a Index) -> Self {
+    pub(crate) fn new(reference: &'a Reference, index: &'a Index) -> Self {
         let least = chance_score(reference.known, 1_000.0).ceil() as i32;
         let least_stretch = chance_score(reference.known, 250.0) as i32;
         let (keys, hits, buckets, extender, backwards, steps) = Default::default();
         Self { reference, index, least, least_stretch, keys, hits, buckets, extender, backwards, steps }
     }
 
-    pub fn find(&mut self, strands: &Strands) -> Vec<Candidate> {
+    pub(crate) fn find(&mut self, strands: &Strands) -> Vec<Candidate> {
         for (keys, read) in self.keys.iter_mut().zip(strands) {
             keys.resize(read.len(), (0, 0));
             let mut next = (0, 0);

@@ -21,7 +21,7 @@ pub struct Column {
 
 /// A candidate, base by base.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Track {
+pub(crate) struct Track {
     pub candidate: Candidate,
     pub contig: usize,
     /// The first base that it covers.
@@ -30,7 +30,7 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(candidate: Candidate, strands: &Strands, reference: &Reference) -> Self {
+    pub(crate) fn new(candidate: Candidate, strands: &Strands, reference: &Reference) -> Self {
         let read = &strands[usize::from(candidate.reverse)];
         let blocks = &candidate.blocks;
         let span = blocks[0].read.start..blocks[blocks.len() - 1].read.end;
@@ -66,19 +66,19 @@ impl Track {
         Self { contig: reference.locate(candidate.start()).0, candidate, first, columns }
     }
 
-    pub fn at(&self, base: usize) -> Option<&Column> {
+    pub(crate) fn at(&self, base: usize) -> Option<&Column> {
         self.columns.get(base.wrapping_sub(self.first))
     }
 
     /// Where the read's 5′ base would fall, going by the column nearest to it.
-    pub fn origin(&self) -> i64 {
+    pub(crate) fn origin(&self) -> i64 {
         self.columns[0].origin
     }
 }
 
 /// Sets each column's probabilities, for a read of `length` bases in which each piece has the further weight `restart`.
 /// The sums grow about fourfold with each base, which a double holds for 500.
-pub fn weigh(tracks: &mut [Track], length: usize, restart: f64) {
+pub(crate) fn weigh(tracks: &mut [Track], length: usize, restart: f64) {
     let mut total = 1.0;
     let mut carried = vec![0.0; tracks.len()];
     for base in 0..length {

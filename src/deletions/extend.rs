@@ -9,7 +9,7 @@ const DROP: i16 = 60;
 const BAND: usize = 2 * LANES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub(crate) enum Step {
     Match,
     Insertion,
     Deletion,
@@ -24,7 +24,7 @@ struct Row {
 }
 
 #[derive(Default)]
-pub struct Extender {
+pub(crate) struct Extender {
     rows: Vec<Row>,
     target: Vec<u8>,
 }
@@ -51,7 +51,7 @@ fn scores(base: Base, codes: &[u8; LANES]) -> Block {
 impl Extender {
     /// The best extension's score. Its steps are added to `steps`, from the far end back.
     #[inline(always)]
-    pub fn extend<'r, L: Lanes>(
+    pub(crate) fn extend<'r, L: Lanes>(
         &mut self,
         read: &[Base],
         reference: impl Iterator<Item = &'r u8>,

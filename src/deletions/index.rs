@@ -4,10 +4,10 @@ use super::reference::{N, Reference};
 use rayon::prelude::*;
 
 /// A seed is the shortest match of at least this many bases that has at most so many occurrences.
-pub const SHORTEST_SEED: u32 = 12;
-pub const MOST_HITS: usize = 10;
+pub(crate) const SHORTEST_SEED: u32 = 12;
+pub(crate) const MOST_HITS: usize = 10;
 
-pub struct Index {
+pub(crate) struct Index {
     /// Two bits a base, the first in the highest. What is no base is packed as an arbitrary one: extension, which
     /// reads the reference itself, then ends the hit there.
     packed: Vec<u64>,
@@ -26,7 +26,7 @@ fn key_at(packed: &[u64], position: u32) -> u64 {
 
 impl Index {
     /// Takes 4.25 bytes a base, and up to 64 MB for the buckets.
-    pub fn new(reference: &Reference) -> Self {
+    pub(crate) fn new(reference: &Reference) -> Self {
         let pack = |(word, codes): (usize, &[u8])| {
             let known = |(i, &code): (usize, &u8)| {
                 if code < N {
@@ -74,14 +74,14 @@ impl Index {
 
     /// The positions that may match a key. Fetching several before they are searched overlaps the waits for memory.
     #[inline]
-    pub fn bucket(&self, key: u64) -> &[u32] {
+    pub(crate) fn bucket(&self, key: u64) -> &[u32] {
         let bucket = (key >> self.bucket_shift) as usize;
         &self.positions[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize]
     }
 
     /// The occurrences of the key's first so many bases.
     #[inline]
-    pub fn exact<'a>(&'a self, bucket: &'a [u32], key: u64, length: u32) -> impl Iterator<Item = &'a u32> {
+    pub(crate) fn exact<'a>(&'a self, bucket: &'a [u32], key: u64, length: u32) -> impl Iterator<Item = &'a u32> {
         let start = move |position: &u32| key_at(&self.packed, *position) >> (64 - 2 * length);
         let wanted = key >> (64 - 2 * length);
         bucket[bucket.partition_point(|position| start(position) < wanted)..]
@@ -91,7 +91,13 @@ impl Index {
 
     /// The occurrences of the shortest match of `shortest` to `longest` bases of the key that has at most `most`.
     #[inline]
-    pub fn hits<'a>(&self, bucket: &'a [u32], key: u64, [shortest, longest]: [u32; 2], most: usize) -> &'a [u32] {
+    pub(crate) fn hits<'a>(
+        &self,
+        bucket: &'a [u32],
+        key: u64,
+        [shortest, longest]: [u32; 2],
+        most: usize,
+    ) -> &'a [u32] {
         let shared = |index: usize| {
             bucket
                 .get(index)

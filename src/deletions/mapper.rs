@@ -13,13 +13,13 @@ use noodles_fastq::Record;
 const NEGLIGIBLE: f64 = 0.001;
 
 /// A read on its own.
-pub struct Weighed {
+pub(crate) struct Weighed {
     pub strands: Strands,
     pub tracks: Vec<Track>,
 }
 
 impl Weighed {
-    pub fn new(record: &Record, finder: &mut Finder, reference: &Reference) -> Self {
+    pub(crate) fn new(record: &Record, finder: &mut Finder, reference: &Reference) -> Self {
         let forward: Vec<Base> = record
             .sequence()
             .iter()
@@ -38,7 +38,7 @@ impl Weighed {
 }
 
 /// A read in the light of its mate.
-pub struct Mapped {
+pub(crate) struct Mapped {
     pub read: Weighed,
     pub pieces: Vec<Piece>,
     /// Each piece's score and edit distance.
@@ -49,7 +49,7 @@ pub struct Mapped {
 
 impl Mapped {
     /// Without `fragments`, the mates are not consulted.
-    pub fn pair(
+    pub(crate) fn pair(
         [mut first, mut second]: [Weighed; 2],
         fragments: Option<Fragments>,
         reference: &Reference,
@@ -78,7 +78,7 @@ impl Mapped {
         })
     }
 
-    pub fn primary(&self) -> Option<&Piece> {
+    pub(crate) fn primary(&self) -> Option<&Piece> {
         Some(&self.pieces[self.primary?])
     }
 }

@@ -10,10 +10,10 @@ use std::f64::consts::TAU;
 
 /// The prior chances that the mate lies somewhere unrelated, and that a deletion lies between it and the base. Without
 /// the second, the far flank of a split read would look unrelated, and lose to a repeat at the usual distance.
-pub const UNRELATED: f64 = 0.01;
-pub const DELETED: f64 = 0.01;
+pub(crate) const UNRELATED: f64 = 0.01;
+pub(crate) const DELETED: f64 = 0.01;
 /// Fewer pairs say too little of the fragments.
-pub const FEWEST_PAIRS: usize = 100;
+pub(crate) const FEWEST_PAIRS: usize = 100;
 
 /// A normal law.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,21 +24,21 @@ pub struct Fragments {
 
 impl Fragments {
     /// From the median and quartiles, which stray pairs do not move.
-    pub fn estimate(ascending: &[f64]) -> Option<Self> {
+    pub(crate) fn estimate(ascending: &[f64]) -> Option<Self> {
         (ascending.len() >= FEWEST_PAIRS).then(|| {
             let [low, mean, high] = [0.25, 0.5, 0.75].map(|share| quantile(ascending, share));
             Self { mean, deviation: ((high - low) / 1.34898).max(1.0) }
         })
     }
 
-    pub fn density(self, length: f64) -> f64 {
+    pub(crate) fn density(self, length: f64) -> f64 {
         match (length - self.mean) / self.deviation {
             z if z.abs() > 12.0 => 0.0,
             z => exp(-square(z) / 2.0) / (self.deviation * TAU.sqrt()),
         }
     }
 
-    pub fn is_usual(self, length: f64) -> bool {
+    pub(crate) fn is_usual(self, length: f64) -> bool {
         (length - self.mean).abs() <= 3.0 * self.deviation
     }
 }
@@ -51,7 +51,7 @@ fn implied(track: &Track, origin: i64, mate: &Track) -> Option<f64> {
 }
 
 /// The fragment's length, if all of the two reads' candidates imply the same.
-pub fn unambiguous_length([reads, mates]: [&[Track]; 2]) -> Option<f64> {
+pub(crate) fn unambiguous_length([reads, mates]: [&[Track]; 2]) -> Option<f64> {
     let mut lengths =
         reads.iter().flat_map(|track| mates.iter().filter_map(|mate| implied(track, track.origin(), mate)));
     lengths.next().filter(|&first| lengths.all(|length| length == first))
@@ -59,7 +59,14 @@ pub fn unambiguous_length([reads, mates]: [&[Track]; 2]) -> Option<f64> {
 
 /// Shifts each base's probability among the candidates, and keeps its chance of being unaligned. The reference has
 /// `known` bases, and `deleted` is [`DELETED`].
-pub fn update(tracks: &mut [Track], mates: &[Track], length: usize, fragments: Fragments, known: f64, deleted: f64) {
+pub(crate) fn update(
+    tracks: &mut [Track],
+    mates: &[Track],
+    length: usize,
+    fragments: Fragments,
+    known: f64,
+    deleted: f64,
+) {
     let Some(top) = mates.iter().map(|mate| mate.candidate.score).max().filter(|_| tracks.len() > 1) else { return };
     let weights: Vec<f64> = mates.iter().map(|mate| exp(f64::from(mate.candidate.score - top) / T)).collect();
     let total: f64 = weights.iter().sum();

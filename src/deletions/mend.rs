@@ -9,7 +9,7 @@ use super::pieces::{Piece, SHORTEST_PIECE};
 use super::reference::Reference;
 
 /// `pieces` are in the order of the read as sequenced.
-pub fn mend(pieces: &mut [Piece], strands: &Strands, reference: &Reference) {
+pub(crate) fn mend(pieces: &mut [Piece], strands: &Strands, reference: &Reference) {
     for index in 1..pieces.len() {
         let Some([left, right]) = pieces[index - 1].in_line(&pieces[index]) else { continue };
         let score = |pair: [&Piece; 2]| pair.map(|piece| piece.grade(strands, reference).0).iter().sum::<i32>();

@@ -21,7 +21,8 @@ mod tests;
 mod vcf;
 
 pub use mates::Fragments;
-pub use report::{Call, Counts, DeletionReport, Evidence, Flank};
+pub use report::{Call, DeletionReport};
+pub(crate) use report::{Counts, Evidence, Flank};
 pub use source::Source;
 
 use crate::RunError;

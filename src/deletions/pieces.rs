@@ -7,10 +7,10 @@ use super::reference::{N, Reference};
 use super::scores::{GAP_EXTEND, GAP_OPEN};
 use std::ops::Range;
 
-pub const SHORTEST_PIECE: usize = 10;
+pub(crate) const SHORTEST_PIECE: usize = 10;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Piece {
+pub(crate) struct Piece {
     pub contig: usize,
     pub reverse: bool,
     pub blocks: Vec<Block>,
@@ -20,7 +20,7 @@ pub struct Piece {
 }
 
 /// The chance of error on the Phred scale, up to 60.
-pub fn phred(probability: f64) -> u8 {
+pub(crate) fn phred(probability: f64) -> u8 {
     (-10.0 * libm::log10((1.0 - probability).max(1e-7))).min(60.0) as u8
 }
 
@@ -31,7 +31,7 @@ impl Piece {
     }
 
     /// Among all the reference's bases.
-    pub fn span(&self) -> Range<u32> {
+    pub(crate) fn span(&self) -> Range<u32> {
         self.blocks[0].position(self.read().start)..self.blocks[self.blocks.len() - 1].position(self.read().end)
     }
 
@@ -44,7 +44,7 @@ impl Piece {
     }
 
     /// Its score and its edit distance.
-    pub fn grade(&self, strands: &Strands, reference: &Reference) -> (i32, i32) {
+    pub(crate) fn grade(&self, strands: &Strands, reference: &Reference) -> (i32, i32) {
         let mut score = 0;
         let mut edits = 0;
         for gap in self.gaps().flatten().filter(|&gap| gap > 0).map(|gap| gap as i32) {
@@ -63,7 +63,7 @@ impl Piece {
 
     /// Whether `next`, which follows in the read as sequenced, goes on along the same strand; and if so the two in the
     /// reference's order.
-    pub fn in_line<'a>(&'a self, next: &'a Self) -> Option<[&'a Self; 2]> {
+    pub(crate) fn in_line<'a>(&'a self, next: &'a Self) -> Option<[&'a Self; 2]> {
         ((self.contig, self.reverse) == (next.contig, next.reverse)).then_some(if self.reverse {
             [next, self]
         } else {
@@ -84,7 +84,7 @@ impl Piece {
 }
 
 /// In the order of the read as sequenced. Ties go to the previous base's track, and then to the first.
-pub fn cut(tracks: &[Track], length: usize) -> Vec<Piece> {
+pub(crate) fn cut(tracks: &[Track], length: usize) -> Vec<Piece> {
     let mut previous = usize::MAX;
     let choose = |base: usize| {
         let chance =
@@ -115,6 +115,6 @@ pub fn cut(tracks: &[Track], length: usize) -> Vec<Piece> {
 }
 
 /// Makes one piece of neighbours that only a short deletion parts.
-pub fn join(pieces: &mut Vec<Piece>) {
+pub(crate) fn join(pieces: &mut Vec<Piece>) {
     pieces.dedup_by(|next, last| last.joined(next).map(|both| *last = both).is_some());
 }

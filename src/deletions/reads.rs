@@ -11,11 +11,11 @@ use std::io::{ErrorKind, Read};
 /// No read within the limit needs as many bytes as this, so a longer record is not read to its end.
 const RECORD_BYTES: u64 = 20_000;
 
-pub type Pair = [Record; 2];
+pub(crate) type Pair = [Record; 2];
 
 /// The name that two mates share, if they are mates. It may hold /1 and /2, _R1 and _R2 or the like, which is dropped.
 /// Older Illumina runs with an index read number the second mate 3.
-pub fn shared_name([a, b]: &Pair) -> Option<Vec<u8>> {
+pub(crate) fn shared_name([a, b]: &Pair) -> Option<Vec<u8>> {
     let (a, b): (&[u8], &[u8]) = (a.name(), b.name());
     let Some(at) = a.iter().zip(b).position(|(x, y)| x != y) else { return (a == b).then(|| a.to_vec()) };
     let head = a[..at].strip_suffix(b"R").unwrap_or(&a[..at]);
@@ -117,23 +117,23 @@ impl Fastq<'_> {
     }
 }
 
-pub struct Pairs<'a>(Vec<Fastq<'a>>);
+pub(crate) struct Pairs<'a>(Vec<Fastq<'a>>);
 
 impl<'a> Pairs<'a> {
     /// One source or two.
-    pub fn open(sources: Vec<Source<'a>>) -> Result<Self, InputError> {
+    pub(crate) fn open(sources: Vec<Source<'a>>) -> Result<Self, InputError> {
         let open = |source| {
             Ok(Fastq { stream: Stream::open(source)?, records: 0, lowest: u8::MAX, highest: Default::default() })
         };
         sources.into_iter().map(open).collect::<Result<_, _>>().map(Self)
     }
 
-    pub fn done(&self) -> f64 {
+    pub(crate) fn done(&self) -> f64 {
         self.0[0].stream.done()
     }
 
     /// Up to so many pairs; none at the end.
-    pub fn batch(&mut self, most: usize) -> Result<Vec<Pair>, InputError> {
+    pub(crate) fn batch(&mut self, most: usize) -> Result<Vec<Pair>, InputError> {
         let pairs: Vec<Pair> = std::iter::from_fn(|| self.next().transpose()).take(most).collect::<Result<_, _>>()?;
         self.0.iter_mut().try_for_each(Fastq::check_offset)?;
         if pairs.len() > 20 && pairs.iter().all(|[a, b]| a == b) {

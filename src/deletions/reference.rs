@@ -8,12 +8,12 @@ use std::collections::HashSet;
 use std::io::{BufRead, Read};
 
 /// A, C, G and T are 0 to 3.
-pub const N: u8 = 4;
+pub(crate) const N: u8 = 4;
 /// Stands before and after every contig, and no alignment crosses it.
-pub const WALL: u8 = 5;
+pub(crate) const WALL: u8 = 5;
 const NO_BASE: u8 = 6;
 
-pub static CODES: [u8; 256] = {
+pub(crate) static CODES: [u8; 256] = {
     let mut codes = [NO_BASE; 256];
     let mut index = 0;
     let letters = b"ACGTUNRYSWKMBDHVX.";
@@ -32,14 +32,14 @@ pub static CODES: [u8; 256] = {
     codes
 };
 
-pub struct Contig {
+pub(crate) struct Contig {
     pub name: String,
     /// In [`Reference::bases`].
     pub start: u32,
     pub length: u32,
 }
 
-pub struct Reference {
+pub(crate) struct Reference {
     pub contigs: Vec<Contig>,
     pub bases: Vec<u8>,
     /// The bases that are not N.
@@ -102,7 +102,7 @@ impl Reference {
     }
 
     /// The contig that holds a position, and how far into it that is.
-    pub fn locate(&self, position: u32) -> (usize, u32) {
+    pub(crate) fn locate(&self, position: u32) -> (usize, u32) {
         let contig = self.contigs.partition_point(|contig| contig.start <= position).max(1) - 1;
         (contig, position - self.contigs[contig].start)
     }

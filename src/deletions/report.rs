@@ -29,7 +29,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn mapq(&self) -> u8 {
+    pub(crate) fn mapq(&self) -> u8 {
         self.flanks[0].mapq.min(self.flanks[1].mapq)
     }
 }

@@ -17,13 +17,13 @@ use noodles_sam::{Header, io::Writer};
 use std::io;
 use std::num::NonZero;
 
-pub struct Sam<'a> {
+pub(crate) struct Sam<'a> {
     reference: &'a Reference,
     header: Header,
 }
 
 impl<'a> Sam<'a> {
-    pub fn new(reference: &'a Reference) -> Self {
+    pub(crate) fn new(reference: &'a Reference) -> Self {
         let mut first = Map::<map::Header>::new(header::Version::new(1, 6));
         first.other_fields_mut().insert(header::tag::SORT_ORDER, header::sort_order::UNSORTED.into());
         let mut program = Map::<map::Program>::default();
@@ -43,7 +43,7 @@ impl<'a> Sam<'a> {
         Self { reference, header: builder.add_program("indelscope", program).build() }
     }
 
-    pub fn write_header(&self, out: &mut dyn io::Write) -> io::Result<()> {
+    pub(crate) fn write_header(&self, out: &mut dyn io::Write) -> io::Result<()> {
         Writer::new(out).write_header(&self.header)
     }
 
@@ -56,7 +56,7 @@ impl<'a> Sam<'a> {
         )
     }
 
-    pub fn write_pair(
+    pub(crate) fn write_pair(
         &self,
         out: &mut Vec<u8>,
         pair: &Pair,
@@ -170,7 +170,7 @@ fn template_length(own: &Piece, mate: &Piece, side: usize) -> i32 {
 }
 
 /// Whether the primary pieces face each other at a usual distance.
-pub fn is_proper(mapped: &[Mapped; 2], fragments: Option<Fragments>) -> bool {
+pub(crate) fn is_proper(mapped: &[Mapped; 2], fragments: Option<Fragments>) -> bool {
     let Some(((a, b), fragments)) = mapped[0].primary().zip(mapped[1].primary()).zip(fragments) else { return false };
     let (forward, reverse, length) =
         if a.reverse { (b, a, mapped[0].read.strands[0].len()) } else { (a, b, mapped[1].read.strands[0].len()) };

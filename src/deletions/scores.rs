@@ -4,14 +4,14 @@ use super::reference::{CODES, N, WALL};
 use libm::{exp, exp10, log};
 use std::sync::LazyLock;
 
-pub const T: f64 = 4.36661;
-pub const MATCH: i16 = 6;
-pub const MISMATCH: i16 = -18;
+pub(crate) const T: f64 = 4.36661;
+pub(crate) const MATCH: i16 = 6;
+pub(crate) const MISMATCH: i16 = -18;
 /// A gap of k bases scores `GAP_OPEN + k·GAP_EXTEND`.
-pub const GAP_OPEN: i16 = -21;
-pub const GAP_EXTEND: i16 = -9;
+pub(crate) const GAP_OPEN: i16 = -21;
+pub(crate) const GAP_EXTEND: i16 = -9;
 /// Ends any extension.
-pub const BLOCKED: i16 = -10_000;
+pub(crate) const BLOCKED: i16 = -10_000;
 
 /// For each Phred quality, the scores of a match and a mismatch. A base says nothing with chance u, so a weight w
 /// becomes `(1 - u)·w + u`.
@@ -26,34 +26,34 @@ static WEIGHTS: LazyLock<[f64; 512]> =
     LazyLock::new(|| std::array::from_fn(|index| exp((f64::from(MATCH) - index as f64) / T)));
 
 /// Of one base or gap.
-pub fn weight(score: i32) -> f64 {
+pub(crate) fn weight(score: i32) -> f64 {
     WEIGHTS[((i32::from(MATCH) - score) as usize).min(511)]
 }
 
 /// The score that chance reaches once in so many read bases, against a reference with so many known bases.
-pub fn chance_score(known: u64, read_bases: f64) -> f64 {
+pub(crate) fn chance_score(known: u64, read_bases: f64) -> f64 {
     log(0.433 * 2.0 * known.max(1_000) as f64 * read_bases) / 0.2285
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Base {
+pub(crate) struct Base {
     pub code: u8,
     /// Of a match and a mismatch.
     pub scores: [i16; 2],
 }
 
 impl Base {
-    pub fn new(letter: u8, quality: u8) -> Self {
+    pub(crate) fn new(letter: u8, quality: u8) -> Self {
         let code = CODES[usize::from(letter)];
         Self { code, scores: if code == N { [MISMATCH; 2] } else { BY_QUALITY[usize::from(quality - b'!')] } }
     }
 
-    pub fn complement(self) -> Self {
+    pub(crate) fn complement(self) -> Self {
         Self { code: if self.code < N { 3 - self.code } else { N }, ..self }
     }
 
     #[inline(always)]
-    pub fn against(self, reference: u8) -> i16 {
+    pub(crate) fn against(self, reference: u8) -> i16 {
         let known = if reference == self.code { self.scores[0] } else { self.scores[1] };
         if reference < N {
             known

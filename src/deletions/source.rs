@@ -32,7 +32,7 @@ pub(super) struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub fn open(Source { name, size, bytes }: Source<'a>) -> Result<Self, InputError> {
+    pub(crate) fn open(Source { name, size, bytes }: Source<'a>) -> Result<Self, InputError> {
         let consumed = Rc::new(Cell::new(0));
         let mut stored = BufReader::with_capacity(BUFFER, Counted(bytes, consumed.clone()));
         let is_packed = stored.fill_buf().is_ok_and(|start| start.starts_with(&[0x1f, 0x8b]));
@@ -57,12 +57,12 @@ impl<'a> Stream<'a> {
     }
 
     /// The next byte after any white space.
-    pub fn peek(&mut self) -> io::Result<Option<u8>> {
+    pub(crate) fn peek(&mut self) -> io::Result<Option<u8>> {
         self.skip(u8::is_ascii_whitespace)
     }
 
     /// The next byte that is not `blank`.
-    pub fn skip(&mut self, blank: fn(&u8) -> bool) -> io::Result<Option<u8>> {
+    pub(crate) fn skip(&mut self, blank: fn(&u8) -> bool) -> io::Result<Option<u8>> {
         loop {
             match self.text.fill_buf()?.first().copied() {
                 Some(byte) if blank(&byte) => self.text.consume(1),
@@ -72,11 +72,11 @@ impl<'a> Stream<'a> {
     }
 
     /// The share of the file that has been read.
-    pub fn done(&self) -> f64 {
+    pub(crate) fn done(&self) -> f64 {
         crate::numeric::ratio(self.consumed.get() as f64, self.size as f64).min(1.0)
     }
 
-    pub fn blame(&self, problem: impl Into<Problem>) -> InputError {
+    pub(crate) fn blame(&self, problem: impl Into<Problem>) -> InputError {
         InputError { file: self.name.clone(), fault: problem.into().into() }
     }
 }

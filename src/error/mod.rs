@@ -11,16 +11,16 @@ mod saved;
 mod tree;
 mod value;
 
-pub use alignment::AlignmentProblem;
-pub use dataset::DatasetProblem;
-pub use deletions::DeletionsProblem;
-pub use file::FileProblem;
-pub use gaps::GapsProblem;
+pub(crate) use alignment::AlignmentProblem;
+pub(crate) use dataset::DatasetProblem;
+pub(crate) use deletions::DeletionsProblem;
+pub(crate) use file::FileProblem;
+pub(crate) use gaps::GapsProblem;
 pub use run::RunError;
-pub use runaway::{MOST_GROWTH, MOST_REDRAWS, Runaway};
-pub use saved::SavedProblem;
-pub use tree::TreeProblem;
-pub use value::ValueProblem;
+pub(crate) use runaway::{MOST_GROWTH, MOST_REDRAWS, Runaway};
+pub(crate) use saved::SavedProblem;
+pub(crate) use tree::TreeProblem;
+pub(crate) use value::ValueProblem;
 
 use std::fmt;
 
@@ -46,7 +46,7 @@ pub enum Problem {
 }
 
 /// Gives a problem of any kind its line.
-pub trait AtLine: Into<Problem> {
+pub(crate) trait AtLine: Into<Problem> {
     fn at(self, line: usize) -> Fault {
         Fault { line: Some(line), problem: Box::new(self.into()) }
     }

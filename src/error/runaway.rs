@@ -1,9 +1,9 @@
 //! When a simulation is given up.
 
 /// A draw is abandoned once a sequence is this many times as long as the root, as in the paper's simulator.
-pub const MOST_GROWTH: u32 = 25;
+pub(crate) const MOST_GROWTH: u32 = 25;
 /// After this many abandoned draws in a row, the parameters are taken to allow no other kind.
-pub const MOST_REDRAWS: u32 = 1_000;
+pub(crate) const MOST_REDRAWS: u32 = 1_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(

@@ -15,7 +15,7 @@ use rand::RngExt;
 const DRAWS: u64 = 1_500;
 const KEPT: usize = 40;
 /// The ends of the priors of the total rate and the mean length, which are uniform on a log scale.
-pub const PRIORS: [[f64; 2]; 2] = [[0.003, 0.2], MEAN_LENGTHS];
+pub(crate) const PRIORS: [[f64; 2]; 2] = [[0.003, 0.2], MEAN_LENGTHS];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
@@ -91,12 +91,12 @@ impl Lesson {
     }
 
     /// The kept draws, once the lesson has come to them, and the rest.
-    pub fn kept_and_rest(&self) -> (&[Draw], &[Draw]) {
+    pub(crate) fn kept_and_rest(&self) -> (&[Draw], &[Draw]) {
         self.draws.split_at(if self.step >= Step::Nearest { KEPT.min(self.draws.len()) } else { 0 })
     }
 
     /// Of the total rate and the mean length, in the last step.
-    pub fn posterior(&self) -> Option<[Interval; 2]> {
+    pub(crate) fn posterior(&self) -> Option<[Interval; 2]> {
         let kept = self.kept_and_rest().0;
         let interval = |k: usize| Interval::of(&sorted(kept.iter().map(|draw| draw.parameters[k])));
         (self.step == Step::Posterior && !kept.is_empty()).then(|| [0, 1].map(interval))

@@ -88,7 +88,7 @@ impl Setup {
     }
 
     /// The law of this family that has the chosen mean.
-    pub fn law(&self, family: Family) -> LengthLaw {
+    pub(crate) fn law(&self, family: Family) -> LengthLaw {
         LengthLaw { family, shape: PUBLISHED.shape_with_log_mean(family, libm::log(self.mean_length)) }
     }
 

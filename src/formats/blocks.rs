@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 /// Rows that are put together from pieces.
 #[derive(Default)]
-pub struct Blocks {
+pub(crate) struct Blocks {
     pub records: Records,
     /// For each name, its record and the last block that it was in.
     seen: HashMap<String, (usize, usize)>,
@@ -17,11 +17,11 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    pub fn end_block(&mut self) {
+    pub(crate) fn end_block(&mut self) {
         self.block += 1;
     }
 
-    pub fn add(&mut self, name: &str, piece: &str, line: usize) -> Result<(), Fault> {
+    pub(crate) fn add(&mut self, name: &str, piece: &str, line: usize) -> Result<(), Fault> {
         match self.seen.get_mut(name) {
             Some((_, block)) if *block == self.block => {
                 return Err(AlignmentProblem::DuplicateTaxon(name.into()).at(line));
@@ -44,16 +44,16 @@ fn first_line(text: &str) -> &str {
 }
 
 /// Programs that imitate Clustal put their own name in the first line.
-pub fn is_clustal(text: &str) -> bool {
+pub(crate) fn is_clustal(text: &str) -> bool {
     let line = first_line(text);
     ["CLUSTAL", "MUSCLE", "PROBCONS", "MSAPROBS", "Kalign"].iter().any(|program| line.starts_with(program))
 }
 
-pub fn is_stockholm(text: &str) -> bool {
+pub(crate) fn is_stockholm(text: &str) -> bool {
     first_line(text).strip_prefix('#').is_some_and(|rest| rest.trim_start().starts_with("STOCKHOLM"))
 }
 
-pub fn read_clustal(text: &str) -> Result<Alignment, Fault> {
+pub(crate) fn read_clustal(text: &str) -> Result<Alignment, Fault> {
     let mut blocks = Blocks::default();
     for (number, line) in lines(text).skip_while(|(_, line)| line.trim().is_empty()).skip(1) {
         // A line that starts with a space marks the conserved columns.
@@ -67,7 +67,7 @@ pub fn read_clustal(text: &str) -> Result<Alignment, Fault> {
     into_alignment(blocks.records.0, None)
 }
 
-pub fn read_stockholm(text: &str) -> Result<Alignment, Fault> {
+pub(crate) fn read_stockholm(text: &str) -> Result<Alignment, Fault> {
     let mut blocks = Blocks::default();
     let mut lines = lines(text);
     loop {
@@ -86,7 +86,7 @@ pub fn read_stockholm(text: &str) -> Result<Alignment, Fault> {
 }
 
 /// The text of the `#=GF NH` lines, each still on its own line so that errors count lines rightly.
-pub fn stockholm_tree(text: &str) -> Option<String> {
+pub(crate) fn stockholm_tree(text: &str) -> Option<String> {
     let piece = |line| {
         str::strip_prefix(line, "#=GF")?.trim_start().strip_prefix("NH").filter(|rest| rest.starts_with([' ', '\t']))
     };

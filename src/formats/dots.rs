@@ -6,7 +6,7 @@ use super::records::Record;
 const MOST_REPEATS: f64 = 0.02;
 
 /// Replaces `symbol` by the letter that row `reference` has in the same column.
-pub fn resolve_matches(records: &mut [Record], reference: usize, symbol: u8) {
+pub(crate) fn resolve_matches(records: &mut [Record], reference: usize, symbol: u8) {
     let Some(reference) = records.get(reference).map(|record| record.letters.clone()) else { return };
     for record in records {
         let matching = record.letters.iter_mut().zip(&reference).filter(|(letter, _)| **letter == symbol);
@@ -14,13 +14,13 @@ pub fn resolve_matches(records: &mut [Record], reference: usize, symbol: u8) {
     }
 }
 
-pub fn has_dots(record: &Record) -> bool {
+pub(crate) fn has_dots(record: &Record) -> bool {
     record.letters.contains(&b'.')
 }
 
 /// Resolves the dots if the letters show that they stand for those of a row without any: the first such row, or the
 /// last. Otherwise they stay, as gaps.
-pub fn resolve_evident_matches(records: &mut [Record]) {
+pub(crate) fn resolve_evident_matches(records: &mut [Record]) {
     let dotted: Vec<bool> = records.iter().map(has_dots).collect();
     let is_reference = |&reference: &usize| {
         let rows = records.iter().zip(&dotted).filter(|(_, dotted)| **dotted);

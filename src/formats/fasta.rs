@@ -11,7 +11,7 @@ fn is_blank(line: &str) -> bool {
     line.is_empty() || line.starts_with([';', '#'])
 }
 
-pub fn recognises(text: &str) -> bool {
+pub(crate) fn recognises(text: &str) -> bool {
     lines(text)
         .map(|(_, line)| line.trim_start())
         .find(|line| !is_blank(line))

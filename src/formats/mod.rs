@@ -124,7 +124,7 @@ pub fn json(value: &impl Serialize) -> String {
 }
 
 /// Reads JSON whose `format` field is at most `newest`.
-pub fn read_versioned<T: DeserializeOwned>(
+pub(crate) fn read_versioned<T: DeserializeOwned>(
     text: &str,
     newest: u32,
     unreadable: fn(String) -> SavedProblem,

@@ -11,7 +11,7 @@ use std::fmt::Write;
 const ROUNDING: f64 = 1e-6;
 const PUNCTUATION: [char; 5] = ['(', ')', ',', ':', ';'];
 
-pub fn recognises(text: &str) -> bool {
+pub(crate) fn recognises(text: &str) -> bool {
     past_counts(text).peek() == Ok(Some('('))
 }
 

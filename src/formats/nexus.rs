@@ -12,7 +12,7 @@ use crate::limits;
 use crate::tree::Draft;
 use std::collections::{HashMap, HashSet};
 
-pub fn recognises(text: &str) -> bool {
+pub(crate) fn recognises(text: &str) -> bool {
     text.trim_start().get(..6).is_some_and(|start| start.eq_ignore_ascii_case("#NEXUS"))
 }
 
@@ -77,7 +77,7 @@ impl<'a> Commands<'a> {
 }
 
 /// Whether the file has a matrix, and whether it has a tree.
-pub fn holds(text: &str) -> [bool; 2] {
+pub(crate) fn holds(text: &str) -> [bool; 2] {
     let mut commands = Commands::new(text);
     let mut found = [false; 2];
     while let Ok(Some(command)) = commands.next() {

@@ -17,7 +17,7 @@ fn header(line: &str) -> Option<([usize; 2], String)> {
     Some((counts, words.take(8).collect::<String>().to_uppercase()))
 }
 
-pub fn recognises(text: &str) -> bool {
+pub(crate) fn recognises(text: &str) -> bool {
     lines(text.trim_start()).next().is_some_and(|(_, line)| header(line).is_some()) && !super::newick::recognises(text)
 }
 

@@ -6,7 +6,7 @@ use crate::error::{AlignmentProblem, AtLine, DatasetProblem, Fault};
 use crate::limits;
 use std::collections::HashSet;
 
-pub struct Record {
+pub(crate) struct Record {
     pub name: String,
     /// Where the record starts.
     pub line: usize,
@@ -15,10 +15,10 @@ pub struct Record {
 
 /// Grows only within the limits, so that an oversized file is refused before it fills the memory.
 #[derive(Default)]
-pub struct Records(pub Vec<Record>);
+pub(crate) struct Records(pub Vec<Record>);
 
 impl Records {
-    pub fn start(&mut self, name: &str, line: usize) -> Result<&mut Record, Fault> {
+    pub(crate) fn start(&mut self, name: &str, line: usize) -> Result<&mut Record, Fault> {
         if name.is_empty() {
             return Err(AlignmentProblem::UnnamedSequence.at(line));
         }
@@ -30,7 +30,7 @@ impl Records {
 
 impl Record {
     /// For formats whose header gives the number.
-    pub fn expect_columns(&self, expected: usize) -> Result<(), Fault> {
+    pub(crate) fn expect_columns(&self, expected: usize) -> Result<(), Fault> {
         if self.letters.len() == expected {
             return Ok(());
         }
@@ -39,7 +39,7 @@ impl Record {
         Err(AlignmentProblem::RaggedRows { taxon, found: self.letters.len(), other, expected }.at(self.line))
     }
 
-    pub fn extend(&mut self, text: &str) {
+    pub(crate) fn extend(&mut self, text: &str) {
         // One letter past the limit is enough to have the row refused.
         let room = (limits::COLUMNS.most as usize + 1).saturating_sub(self.letters.len());
         self.letters.extend(text.split_whitespace().flat_map(str::bytes).take(room));
@@ -51,7 +51,7 @@ impl Record {
         last.filter(|letter| **letter == b'*').map(|stop| *stop = b'-').is_some()
     }
 
-    pub fn into_sequence(mut self) -> Result<(String, String), Fault> {
+    pub(crate) fn into_sequence(mut self) -> Result<(String, String), Fault> {
         self.letters.retain(|letter| !letter.is_ascii_digit());
         self.blank_stop();
         let letters = String::from_utf8_lossy(&self.letters).replace(['?', '*'], "X");
@@ -93,7 +93,7 @@ fn lacks_insert_gaps(records: &[Record]) -> bool {
 }
 
 /// Columns that hold only gaps are dropped. Unless the file names its alphabet, the letters tell it.
-pub fn into_alignment(mut records: Vec<Record>, alphabet: Option<Alphabet>) -> Result<Alignment, Fault> {
+pub(crate) fn into_alignment(mut records: Vec<Record>, alphabet: Option<Alphabet>) -> Result<Alignment, Fault> {
     limits::COLUMNS.check(records.iter().map(|record| record.letters.len()).max().unwrap_or(0) as u64)?;
     let mut seen = HashSet::new();
     if let Some(record) = records.iter().find(|record| !seen.insert(&record.name)) {

@@ -3,7 +3,7 @@
 use crate::error::{AtLine, Fault, FileProblem, Problem};
 
 #[derive(Clone)]
-pub struct Scanner<'a> {
+pub(crate) struct Scanner<'a> {
     text: &'a str,
     at: usize,
     /// The line of `at`.
@@ -11,16 +11,16 @@ pub struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         Self { text, at: 0, line: 1 }
     }
 
-    pub fn rest(&self) -> &'a str {
+    pub(crate) fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
     /// Moves on by so many bytes, and returns them.
-    pub fn advance(&mut self, bytes: usize) -> &'a str {
+    pub(crate) fn advance(&mut self, bytes: usize) -> &'a str {
         let passed = &self.rest()[..bytes];
         let text = self.text.as_bytes();
         let ends_line = |&at: &usize| text[self.at + at] == b'\n' || text.get(self.at + at + 1) != Some(&b'\n');
@@ -30,12 +30,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// Moves to the next character that is neither white space nor in a comment, and returns it.
-    pub fn peek(&mut self) -> Result<Option<char>, Fault> {
+    pub(crate) fn peek(&mut self) -> Result<Option<char>, Fault> {
         self.peek_past(char::is_whitespace)
     }
 
     /// The same, but stops at the end of a line too.
-    pub fn peek_in_line(&mut self) -> Result<Option<char>, Fault> {
+    pub(crate) fn peek_in_line(&mut self) -> Result<Option<char>, Fault> {
         self.peek_past(|c| c.is_whitespace() && c != '\n' && c != '\r')
     }
 
@@ -55,7 +55,7 @@ impl<'a> Scanner<'a> {
         if depth > 0 { Err(self.fault(FileProblem::Unclosed("a comment in square brackets").into())) } else { Ok(None) }
     }
 
-    pub fn take(&mut self, wanted: char) -> Result<bool, Fault> {
+    pub(crate) fn take(&mut self, wanted: char) -> Result<bool, Fault> {
         let found = self.peek()? == Some(wanted);
         self.at += usize::from(found);
         Ok(found)
@@ -63,7 +63,7 @@ impl<'a> Scanner<'a> {
 
     /// Quoted, with a doubled quote standing for itself; or bare, up to a comment or a character that `ends` it.
     /// Line ends are dropped, since some programs wrap lines in the middle of a name or number.
-    pub fn word(&mut self, ends: impl Fn(char) -> bool) -> Result<String, Fault> {
+    pub(crate) fn word(&mut self, ends: impl Fn(char) -> bool) -> Result<String, Fault> {
         let Some(quote @ ('\'' | '"')) = self.peek()? else {
             let length = self.rest().find(|c| ends(c) || c == '[').unwrap_or(self.rest().len());
             let length = self.rest()[..length].trim_end().len();
@@ -82,7 +82,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    pub fn fault(&self, problem: Problem) -> Fault {
+    pub(crate) fn fault(&self, problem: Problem) -> Fault {
         problem.at(self.line)
     }
 }

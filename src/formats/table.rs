@@ -66,7 +66,7 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(header: &[&'static str], rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+    pub(crate) fn new(header: &[&'static str], rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         Self { header: header.to_vec(), rows: rows.into_iter().collect() }
     }
 

@@ -9,9 +9,9 @@ use crate::progress::Cancelled;
 use libm::{asinh, log};
 use std::ops::Range;
 
-pub const BINS: usize = 10;
+pub(crate) const BINS: usize = 10;
 
-pub struct Gap {
+pub(crate) struct Gap {
     /// In the whole alignment.
     pub columns: Range<usize>,
     /// Its residues of x and of y.
@@ -26,7 +26,7 @@ pub struct Gap {
     pub identity: f64,
 }
 
-pub struct Core {
+pub(crate) struct Core {
     pub columns: Range<usize>,
     /// The matches that score 0 or more.
     pub similar: usize,
@@ -35,17 +35,17 @@ pub struct Core {
 }
 
 impl Core {
-    pub fn similarity(&self) -> f64 {
+    pub(crate) fn similarity(&self) -> f64 {
         self.similar as f64 / self.columns.len() as f64
     }
 
-    pub fn bin(&self) -> usize {
+    pub(crate) fn bin(&self) -> usize {
         (BINS * self.similar / self.columns.len()).min(BINS - 1)
     }
 }
 
 /// An alignment without a match has no core. `tick` gets the share of the work that is done.
-pub fn dissect(
+pub(crate) fn dissect(
     scoring: Scoring,
     sequences @ [x, y]: [&[u8]; 2],
     tick: &mut dyn FnMut(f64) -> Result<(), Cancelled>,

@@ -4,10 +4,10 @@
 //! the last). Every path starts in M1.
 
 /// In order: M1 to M1, I and the end; I to I, M2 and M3; M2 to M2 and I; M3 to M3 and the end.
-pub type Transitions = [u64; 10];
+pub(crate) type Transitions = [u64; 10];
 
 /// `runs` are the lengths of the runs of matches and gaps in turn, starting and ending with matches.
-pub fn transitions(runs: &[usize]) -> Transitions {
+pub(crate) fn transitions(runs: &[usize]) -> Transitions {
     let mut counts = Transitions::default();
     let last = runs.len() - 1;
     for (index, &length) in runs.iter().enumerate() {
@@ -29,7 +29,7 @@ pub struct Chain(pub [f64; 6]);
 
 impl Chain {
     /// With one added to each count.
-    pub fn estimate(counts: &Transitions) -> Self {
+    pub(crate) fn estimate(counts: &Transitions) -> Self {
         let chance = |to: usize, from: std::ops::Range<usize>| {
             (counts[to] as f64 + 1.0) / counts[from].iter().map(|&n| n as f64 + 1.0).sum::<f64>()
         };
@@ -37,12 +37,13 @@ impl Chain {
     }
 
     /// The chance that at least `d` gaps are `k` or more long, in a path of `n` columns.
-    pub fn tail(&self, n: usize, d: usize, k: usize) -> f64 {
+    #[cfg(test)]
+    pub(crate) fn tail(&self, n: usize, d: usize, k: usize) -> f64 {
         self.tails(n, d, k)[d - 1]
     }
 
     /// The same for each d from 1 to `most`.
-    pub fn tails(&self, n: usize, most: usize, k: usize) -> Vec<f64> {
+    pub(crate) fn tails(&self, n: usize, most: usize, k: usize) -> Vec<f64> {
         let mut tails = vec![0.0; most];
         self.sweep(n, most, k, n, |_, found| tails.copy_from_slice(found));
         tails

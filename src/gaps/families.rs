@@ -17,14 +17,14 @@ const CELLS_PER_BATCH: usize = 10_000_000;
 
 /// How many of a gap's residues the reference bears out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Truth {
+pub(crate) struct Truth {
     /// Those that are unpaired and whose sequence has more residues than the other between the enclosing pairs.
     pub surplus: usize,
     /// Those in no pair.
     pub unpaired: usize,
 }
 
-pub struct AlignedPair {
+pub(crate) struct AlignedPair {
     pub family: usize,
     pub score: i32,
     pub core: Option<Core>,
@@ -84,7 +84,7 @@ fn labels([x, y]: [&Member; 2]) -> [Vec<Truth>; 2] {
 }
 
 /// One family to a file. With `references`, each must be an alignment.
-pub fn align_all(
+pub(crate) fn align_all(
     files: &[File],
     choices: Choices,
     references: bool,

@@ -1,10 +1,10 @@
 //! Published substitution matrices: BLOSUM by Henikoff and Henikoff (1992), and PAM by Dayhoff and others (1978).
 
 /// The lower triangle, row by row, in the order ARNDCQEGHILKMFPSTWYV.
-pub type Triangle = [i8; 210];
+pub(crate) type Triangle = [i8; 210];
 
 #[rustfmt::skip]
-pub const BLOSUM45: Triangle = [
+pub(crate) const BLOSUM45: Triangle = [
      5,
     -2,  7,
     -1,  0,  6,
@@ -28,7 +28,7 @@ pub const BLOSUM45: Triangle = [
 ];
 
 #[rustfmt::skip]
-pub const BLOSUM50: Triangle = [
+pub(crate) const BLOSUM50: Triangle = [
      5,
     -2,  7,
     -1, -1,  7,
@@ -52,7 +52,7 @@ pub const BLOSUM50: Triangle = [
 ];
 
 #[rustfmt::skip]
-pub const BLOSUM62: Triangle = [
+pub(crate) const BLOSUM62: Triangle = [
      4,
     -1,  5,
     -2,  0,  6,
@@ -76,7 +76,7 @@ pub const BLOSUM62: Triangle = [
 ];
 
 #[rustfmt::skip]
-pub const BLOSUM90: Triangle = [
+pub(crate) const BLOSUM90: Triangle = [
      5,
     -2,  6,
     -2, -1,  7,
@@ -100,7 +100,7 @@ pub const BLOSUM90: Triangle = [
 ];
 
 #[rustfmt::skip]
-pub const PAM250: Triangle = [
+pub(crate) const PAM250: Triangle = [
      2,
     -2,  6,
      0,  0,  2,

@@ -5,19 +5,21 @@ pub mod chain;
 pub mod evaluation;
 pub mod families;
 mod matrices;
-pub mod model;
+pub(crate) mod model;
 pub mod optimum;
 mod posterior;
 mod report;
-pub mod scoring;
+pub(crate) mod scoring;
 pub mod sequences;
 #[cfg(test)]
 mod tests;
 pub mod training;
 
 pub use model::GapModel;
-pub use report::{GapReport, JudgedGap, RELIABLE, Rules};
-pub use scoring::{Choices, Matrix, Scoring};
+pub use report::{GapReport, Rules};
+pub(crate) use report::{JudgedGap, RELIABLE};
+pub(crate) use scoring::Scoring;
+pub use scoring::{Choices, Matrix};
 pub use sequences::Sequence;
 
 use crate::RunError;

@@ -12,10 +12,10 @@ use std::sync::LazyLock;
 /// Users keep these files. A change to [`inputs`] changes what the weights mean, and needs a new format too.
 pub const FORMAT: u32 = 1;
 /// A bin with fewer alignments borrows its neighbour's chain.
-pub const FEWEST_ALIGNMENTS: u64 = 20;
+pub(crate) const FEWEST_ALIGNMENTS: u64 = 20;
 /// The length of [`inputs`]. The first [`PLAIN_INPUTS`] need only posterior, length and significance.
-pub const INPUTS: usize = 27;
-pub const PLAIN_INPUTS: usize = 6;
+pub(crate) const INPUTS: usize = 27;
+pub(crate) const PLAIN_INPUTS: usize = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bin {
@@ -46,7 +46,7 @@ static BUILT_IN: LazyLock<[GapModel; 4]> = LazyLock::new(|| {
 });
 
 impl GapModel {
-    pub fn built_in(scoring: Scoring) -> Option<&'static Self> {
+    pub(crate) fn built_in(scoring: Scoring) -> Option<&'static Self> {
         BUILT_IN.iter().find(|model| model.scoring == scoring)
     }
 
@@ -59,20 +59,20 @@ impl GapModel {
         Ok(model.check().map(|()| model)?)
     }
 
-    pub fn check(&self) -> Result<(), Problem> {
+    pub(crate) fn check(&self) -> Result<(), Problem> {
         let most = self.bins.iter().map(|bin| bin.alignments).max().unwrap_or(0);
         if most < FEWEST_ALIGNMENTS { Err(GapsProblem::TooFewAlignments(most).into()) } else { Ok(()) }
     }
 
     /// The nearest bin with enough alignments, the lower on a tie, and its chain.
-    pub fn chain(&self, bin: usize) -> (usize, Chain) {
+    pub(crate) fn chain(&self, bin: usize) -> (usize, Chain) {
         let filled = (0..BINS).filter(|&other| self.bins[other].alignments >= FEWEST_ALIGNMENTS);
         let nearest = filled.min_by_key(|other| other.abs_diff(bin)).unwrap_or(bin);
         (nearest, Chain::estimate(&self.bins[nearest].transitions))
     }
 
     /// For each gap, its p-values under Sig1, Sig4 and Sig7.
-    pub fn significance(&self, core: &Core) -> Vec<[f64; 3]> {
+    pub(crate) fn significance(&self, core: &Core) -> Vec<[f64; 3]> {
         let chain = self.chain(core.bin()).1;
         let mut by_length = std::collections::HashMap::new();
         let of_gap = |gap: &Gap| {
@@ -86,7 +86,7 @@ impl GapModel {
 }
 
 /// What the reliability is regressed on. Each is bounded, so that a gap unlike any in training gets no wild value.
-pub fn inputs(gap: &Gap, p_value: f64) -> Vec<f64> {
+pub(crate) fn inputs(gap: &Gap, p_value: f64) -> Vec<f64> {
     let u = gap.posterior.clamp(0.002, 0.998);
     let length = log(gap.columns.len().min(200) as f64);
     let plain = [1.0, u, log(u / (1.0 - u)), length, u * length, log(1.0 - log(p_value.max(1e-9)))];
@@ -96,6 +96,6 @@ pub fn inputs(gap: &Gap, p_value: f64) -> Vec<f64> {
     plain.into_iter().chain(with_closeness).chain(gap.surroundings.iter().map(|x| x.clamp(-6.0, 6.0))).collect()
 }
 
-pub fn reliability(weights: &[f64], inputs: &[f64]) -> f64 {
+pub(crate) fn reliability(weights: &[f64], inputs: &[f64]) -> f64 {
     1.0 / (1.0 + exp(-weights.iter().zip(inputs).map(|(w, x)| w * x).sum::<f64>()))
 }

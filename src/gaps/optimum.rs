@@ -27,7 +27,7 @@ pub struct Optimum {
 
 impl Optimum {
     /// Each column, with the numbers of residues of x and y before it.
-    pub fn places(&self) -> impl Iterator<Item = (Column, [usize; 2])> {
+    pub(crate) fn places(&self) -> impl Iterator<Item = (Column, [usize; 2])> {
         self.columns.iter().scan(self.offsets, |at, &column| {
             let before = *at;
             *at = [at[0] + usize::from(column != Column::Y), at[1] + usize::from(column != Column::X)];

@@ -32,14 +32,14 @@ fn rescaled(value: f64, steps: i32) -> f64 {
     }
 }
 
-pub struct Posterior {
+pub(crate) struct Posterior {
     /// For x and for y, each residue's chance of being in no pair.
     pub unpaired: [Vec<f64>; 2],
     /// For each residue of x, the chance of the pair that was asked about.
     pub paired: Vec<f64>,
 }
 
-pub struct Weights {
+pub(crate) struct Weights {
     local: bool,
     pairs: [[f64; 32]; 32],
     open: f64,
@@ -48,7 +48,7 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub fn new(scoring: Scoring) -> Self {
+    pub(crate) fn new(scoring: Scoring) -> Self {
         let weight = |score: i32| exp(scoring.matrix.lambda() * f64::from(score));
         let mut pairs = [[1.0; 32]; 32];
         for (weights, scores) in pairs.iter_mut().zip(scoring.matrix.scores()) {
@@ -90,7 +90,7 @@ impl Weights {
     }
 
     /// `partners` names a residue of y for each of x. `tick` gets the share of the work that is done.
-    pub fn posterior(
+    pub(crate) fn posterior(
         &self,
         [x, y]: [&[u8]; 2],
         partners: &[Option<usize>],

@@ -9,7 +9,7 @@ use crate::wording::{capitalised, count, percent};
 use serde::{Deserialize, Serialize};
 
 /// The reliability from which a gap is called reliable.
-pub const RELIABLE: f64 = 0.8;
+pub(crate) const RELIABLE: f64 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
@@ -26,7 +26,7 @@ impl Default for Rules {
 }
 
 impl Rules {
-    pub fn check(self) -> Result<(), Problem> {
+    pub(crate) fn check(self) -> Result<(), Problem> {
         within("the threshold", self.threshold, [0.0, 1.0]).and(within(
             "the constant length",
             self.length as f64,

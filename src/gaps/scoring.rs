@@ -21,7 +21,7 @@ pub enum Matrix {
 }
 
 /// By residue code, unknown residues included.
-pub type Scores = [[i32; UNKNOWN as usize + 1]; UNKNOWN as usize + 1];
+pub(crate) type Scores = [[i32; UNKNOWN as usize + 1]; UNKNOWN as usize + 1];
 
 impl Matrix {
     pub const ALL: [Self; 6] =
@@ -38,12 +38,12 @@ impl Matrix {
         }
     }
 
-    pub fn alphabet(self) -> Alphabet {
+    pub(crate) fn alphabet(self) -> Alphabet {
         if self == Self::Dna { Alphabet::Dna } else { Alphabet::Protein }
     }
 
     /// Nats to a unit of score.
-    pub fn lambda(self) -> f64 {
+    pub(crate) fn lambda(self) -> f64 {
         match self {
             Self::Blosum62 | Self::Blosum90 => LN_2 / 2.0,
             Self::Blosum45 | Self::Blosum50 | Self::Pam250 => LN_2 / 3.0,
@@ -52,7 +52,7 @@ impl Matrix {
     }
 
     /// An unknown residue scores about what a random one would: -1 in protein and -2 in DNA.
-    pub fn scores(self) -> Scores {
+    pub(crate) fn scores(self) -> Scores {
         let triangles =
             [&matrices::BLOSUM45, &matrices::BLOSUM50, &matrices::BLOSUM62, &matrices::BLOSUM90, &matrices::PAM250];
         let score = |high: usize, low: usize| match (triangles.get(self as usize), high == usize::from(UNKNOWN)) {

@@ -27,11 +27,11 @@ impl Sequence {
     }
 
     /// The residues in upper case.
-    pub fn residues(&self) -> impl Iterator<Item = u8> {
+    pub(crate) fn residues(&self) -> impl Iterator<Item = u8> {
         self.letters.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_uppercase())
     }
 
-    pub fn alphabet(&self) -> Alphabet {
+    pub(crate) fn alphabet(&self) -> Alphabet {
         Alphabet::of([self.letters.as_bytes()].into_iter())
     }
 
@@ -71,7 +71,7 @@ pub fn pick(sequences: &[Sequence], wanted: Option<[&str; 2]>) -> Result<[Sequen
 }
 
 /// The scoring for these sequences. A few letters cannot tell DNA from protein, so short ones follow the rest.
-pub fn scoring_for<'a>(
+pub(crate) fn scoring_for<'a>(
     sequences: impl Iterator<Item = &'a Sequence> + Clone,
     choices: Choices,
 ) -> Result<Scoring, Problem> {
@@ -86,6 +86,6 @@ pub fn scoring_for<'a>(
     }
 }
 
-pub fn check_size([x, y]: [usize; 2]) -> Result<(), Problem> {
+pub(crate) fn check_size([x, y]: [usize; 2]) -> Result<(), Problem> {
     limits::PAIR_LENGTH.check(x.max(y) as u64).and(limits::PAIR_CELLS.check(x as u64 * y as u64))
 }

@@ -12,14 +12,14 @@ use crate::summary::{ByStatistic, Statistics};
 
 /// How replicates equal to the observed value count towards its p-value.
 #[derive(Clone, Copy)]
-pub enum Ties {
+pub(crate) enum Ties {
     /// Half of them. Otherwise a count that is 0 in the data and in every replicate would fail.
     Half,
     /// All of them, as in the paper.
     AtMost,
 }
 
-pub fn assess(observed: &Statistics, replicates: &[Statistics], ties: Ties) -> Adequacy {
+pub(crate) fn assess(observed: &Statistics, replicates: &[Statistics], ties: Ties) -> Adequacy {
     let columns = ByStatistic::from_fn(|k| sorted(replicates.iter().map(|replicate| replicate[k])));
     // A replicate is ranked among the others, so it leaves itself out.
     let p_values = |values: &Statistics, itself: usize| {
@@ -71,7 +71,7 @@ fn predicted(ascending: &[f64], observed: f64) -> Predicted {
 }
 
 /// The data's unique gaps by length, beside those of `count` replicates from each family's posterior.
-pub fn predict_gap_lengths<'a>(
+pub(crate) fn predict_gap_lengths<'a>(
     runner: &mut SimulationRunner,
     observed: &Summary,
     posterior: impl Fn(Family) -> &'a [Parameters],

@@ -30,7 +30,7 @@ use crate::tree::Tree;
 /// rest lie at the edges of the screen, where it shapes the mix of models.
 const RESEMBLING: f64 = 0.8;
 
-pub struct Simulation {
+pub(crate) struct Simulation {
     pub model: Model,
     pub parameters: LogParameters,
     soft_labels: [f64; Model::COUNT],

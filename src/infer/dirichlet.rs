@@ -35,7 +35,7 @@ impl<const CLASSES: usize> Calibration<CLASSES> {
     }
 
     /// By the fit that did not see the simulation of this index.
-    pub fn apply_without(&self, simulation: usize, guess: [f64; CLASSES]) -> [f64; CLASSES] {
+    pub(crate) fn apply_without(&self, simulation: usize, guess: [f64; CLASSES]) -> [f64; CLASSES] {
         self.fits[simulation % FOLDS].predict(&case(guess, [0.0; CLASSES]))
     }
 

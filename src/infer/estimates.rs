@@ -10,7 +10,7 @@ const PRIOR_DRAWS: usize = 12_000;
 const BINS: usize = 30;
 
 /// `averaged` is over all models; `of_family` is given the most probable family, and gives the shapes.
-pub fn estimate(prior: &Prior, averaged: &[Parameters], family: Family, of_family: &[Parameters]) -> Estimates {
+pub(crate) fn estimate(prior: &Prior, averaged: &[Parameters], family: Family, of_family: &[Parameters]) -> Estimates {
     let grids = ShapeGrids::new(&prior.shapes);
     // The prior's picture is the same in every run, so it has a fixed stream.
     let mut rng = stream(0, Purpose::Simulate, 0);

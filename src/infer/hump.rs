@@ -75,14 +75,14 @@ impl Grid {
     }
 }
 
-pub struct Likeliest {
+pub(crate) struct Likeliest {
     /// The hump's centre.
     pub length: u32,
     /// The log Bayes factor for any hump, up to a constant.
     pub score: f64,
 }
 
-pub fn likeliest(events: &[ApparentEvent]) -> Likeliest {
+pub(crate) fn likeliest(events: &[ApparentEvent]) -> Likeliest {
     let humped = GRIDS.humped.log_likelihoods(events);
     let centre = spaced(CENTRES.0, CENTRES.1).nth(argmax(&humped) % CENTRES.0).expect("it is on the grid");
     let score = log_sum_exp(&humped) - log_sum_exp(&GRIDS.plain.log_likelihoods(events));

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 const TESTS: usize = 200;
 
 /// `simulations` are those that `calibration` was fitted to, in the same order.
-pub fn leave_out(
+pub(crate) fn leave_out(
     observed: &[f32],
     simulations: &[&Simulation],
     calibration: &Calibration<3>,

@@ -81,7 +81,7 @@ impl<const CLASSES: usize> Logistic<CLASSES> {
 
 impl Logistic<2> {
     /// Of the first class against the second.
-    pub fn log_odds_weights(&self) -> Vec<f64> {
+    pub(crate) fn log_odds_weights(&self) -> Vec<f64> {
         let (first, second) = self.weights.as_slice().split_at(self.weights.len() / 2);
         first.iter().zip(second).map(|(a, b)| a - b).collect()
     }

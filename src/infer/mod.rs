@@ -17,7 +17,7 @@ mod runner;
 mod screen;
 pub mod soft_labels;
 mod suspects;
-pub mod validation;
+pub(crate) mod validation;
 
 use crate::RunError;
 use crate::align::Aligner;

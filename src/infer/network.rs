@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use std::sync::LazyLock;
 
 /// The logarithms of root length, insertion rate, deletion rate, mean insertion length and mean deletion length.
-pub type LogParameters = [f64; 5];
+pub(crate) type LogParameters = [f64; 5];
 
 pub fn log_parameters(grids: &ShapeGrids, parameters: &Parameters) -> LogParameters {
     let &Parameters { root_length, insertion_rate, deletion_rate, .. } = parameters;
@@ -94,7 +94,7 @@ pub fn by_family(models: &[f64; Model::COUNT]) -> [f64; 3] {
 }
 
 /// Sums the six models' probabilities by variant.
-pub fn by_variant(models: &[f64; Model::COUNT]) -> [f64; 2] {
+pub(crate) fn by_variant(models: &[f64; Model::COUNT]) -> [f64; 2] {
     std::array::from_fn(|variant| models.iter().skip(variant).step_by(2).sum())
 }
 

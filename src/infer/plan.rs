@@ -5,7 +5,7 @@ use crate::report::Effort;
 /// The numbers of simulations in a run of the default method. They follow the input's size and never the clock, so
 /// that a seed means the same on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Plan {
+pub(crate) struct Plan {
     /// To learn how many events make as many gaps as the data have.
     pub pilot: usize,
     /// To calibrate, validate and estimate the parameters.
@@ -19,7 +19,7 @@ pub struct Plan {
 impl Plan {
     /// Up to 2,400 residues get 4,000 training simulations. Beyond, the number falls with the square root of the
     /// size, to 500: larger alignments hold more evidence, and leave less to calibrate.
-    pub fn new(effort: Effort, residues: f64) -> Self {
+    pub(crate) fn new(effort: Effort, residues: f64) -> Self {
         let standard = (4_000.0 * (2_400.0 / residues).sqrt()).clamp(500.0, 4_000.0);
         let training = match effort {
             Effort::Quick => (standard / 4.0).max(240.0),
@@ -34,7 +34,7 @@ impl Plan {
         }
     }
 
-    pub fn total(&self) -> usize {
+    pub(crate) fn total(&self) -> usize {
         self.pilot + self.training + self.replicates + 3 * self.predictions
     }
 }

@@ -12,7 +12,7 @@ use nalgebra::DMatrix;
 /// The five guessed parameters, then the guessed probabilities of Zipf and of Poisson.
 const AXES: usize = 7;
 
-pub struct Neighbourhood<'a> {
+pub(crate) struct Neighbourhood<'a> {
     prior: &'a Prior,
     grids: &'a ShapeGrids,
     /// Each simulation with its standardised offset from the data, nearest first.
@@ -26,7 +26,12 @@ fn position(guess: &Guess) -> [f64; AXES] {
 }
 
 impl<'a> Neighbourhood<'a> {
-    pub fn new(simulations: &'a [Simulation], observed: &Guess, prior: &'a Prior, grids: &'a ShapeGrids) -> Self {
+    pub(crate) fn new(
+        simulations: &'a [Simulation],
+        observed: &Guess,
+        prior: &'a Prior,
+        grids: &'a ShapeGrids,
+    ) -> Self {
         let mut ranked: Vec<_> =
             simulations.iter().map(|simulation| (simulation, position(&simulation.guess))).collect();
         for (axis, centre) in position(observed).into_iter().enumerate() {
@@ -39,7 +44,7 @@ impl<'a> Neighbourhood<'a> {
     }
 
     /// The posterior given that the model is one of those that `admits` accepts. Never empty.
-    pub fn sample(&self, admits: impl Fn(Model) -> bool) -> Vec<Parameters> {
+    pub(crate) fn sample(&self, admits: impl Fn(Model) -> bool) -> Vec<Parameters> {
         let mut nearest: Vec<_> = self.ranked.iter().filter(|(simulation, _)| admits(simulation.model)).collect();
         let all_families = nearest.len() == self.ranked.len();
         if nearest.is_empty() {

@@ -8,13 +8,13 @@ use crate::report::{Bound, Caution};
 const EDGE: f64 = 0.03;
 
 #[derive(Default)]
-pub struct Pressed {
+pub(crate) struct Pressed {
     pub cautions: Vec<Caution>,
     pub wider: Ranges,
 }
 
 /// `averaged` is over all models, and `of_family` is given the most probable family.
-pub fn find(prior: &Prior, averaged: &[Parameters], family: Family, of_family: &[Parameters]) -> Pressed {
+pub(crate) fn find(prior: &Prior, averaged: &[Parameters], family: Family, of_family: &[Parameters]) -> Pressed {
     let mut pressed = Pressed::default();
     pressed.check(prior, Quantity::RootLength, None, averaged);
     pressed.check(prior, Quantity::TotalRate, None, averaged);

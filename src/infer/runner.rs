@@ -15,7 +15,7 @@ use std::ops::Range;
 /// Each thread realigns about this many residues between reports of progress: a tenth of a second or so.
 const RESIDUES_PER_BATCH: f64 = 600_000.0;
 /// The work of a draw without residues, where that of an alignment is 1.
-pub const DRAW_WORK: f64 = 0.01;
+pub(crate) const DRAW_WORK: f64 = 0.01;
 
 /// One simulation: its random stream, and the buffers that it is made in.
 pub struct Draw<'b, 'a> {
@@ -28,18 +28,18 @@ pub struct Draw<'b, 'a> {
 }
 
 impl<'a> Draw<'_, 'a> {
-    pub fn simulator(&mut self) -> &mut Simulator<'a> {
+    pub(crate) fn simulator(&mut self) -> &mut Simulator<'a> {
         &mut self.workspace.simulator
     }
 
-    pub fn history(&mut self, parameters: impl FnMut(&mut Rng) -> Parameters) -> Result<Parameters, Runaway> {
+    pub(crate) fn history(&mut self, parameters: impl FnMut(&mut Rng) -> Parameters) -> Result<Parameters, Runaway> {
         let (parameters, redraws) = self.workspace.simulator.draw(&mut self.rng, parameters)?;
         self.spent.draws += 1;
         self.spent.redraws += u64::from(redraws);
         Ok(parameters)
     }
 
-    pub fn history_from(&mut self, posterior: &[Parameters]) -> Result<Parameters, Runaway> {
+    pub(crate) fn history_from(&mut self, posterior: &[Parameters]) -> Result<Parameters, Runaway> {
         self.history(|rng| *posterior.choose(rng).expect("a posterior sample is not empty"))
     }
 
@@ -50,7 +50,7 @@ impl<'a> Draw<'_, 'a> {
     }
 }
 
-pub struct SimulationRunner<'a, 'm> {
+pub(crate) struct SimulationRunner<'a, 'm> {
     pub pipeline: Pipeline<'a>,
     pub tracker: Tracker<'m>,
     pub spent: Spent,
@@ -63,7 +63,13 @@ pub struct SimulationRunner<'a, 'm> {
 
 impl<'a, 'm> SimulationRunner<'a, 'm> {
     /// `size` is the number of residues in the data. The tracker counts alignments.
-    pub fn new(pipeline: Pipeline<'a>, model: &Substitution, size: f64, seed: u64, tracker: Tracker<'m>) -> Self {
+    pub(crate) fn new(
+        pipeline: Pipeline<'a>,
+        model: &Substitution,
+        size: f64,
+        seed: u64,
+        tracker: Tracker<'m>,
+    ) -> Self {
         let residues = Residues::new(model, pipeline.tree);
         let workers = Workers::new(pipeline.tree);
         let batch = workers.threads() as f64 * (RESIDUES_PER_BATCH / size).clamp(4.0, 500.0);
@@ -71,7 +77,7 @@ impl<'a, 'm> SimulationRunner<'a, 'm> {
     }
 
     /// Runs tasks that each make one alignment, and returns their results in order.
-    pub fn run<T: Send>(
+    pub(crate) fn run<T: Send>(
         &mut self,
         stage: &str,
         purpose: Purpose,
@@ -87,7 +93,7 @@ impl<'a, 'm> SimulationRunner<'a, 'm> {
 
     /// Runs `count` draws without residues, too many to keep. They are added up in pieces of a fixed size, and
     /// `consume` gets the pieces in order, a batch at a time.
-    pub fn sweep<T: Send>(
+    pub(crate) fn sweep<T: Send>(
         &mut self,
         stage: &str,
         purpose: Purpose,
@@ -100,7 +106,7 @@ impl<'a, 'm> SimulationRunner<'a, 'm> {
     }
 
     /// Runs one task again, on this thread and without counting it.
-    pub fn repeat<T>(&self, purpose: Purpose, index: usize, task: impl FnOnce(&mut Draw) -> T) -> T {
+    pub(crate) fn repeat<T>(&self, purpose: Purpose, index: usize, task: impl FnOnce(&mut Draw) -> T) -> T {
         let pipeline = &self.pipeline;
         let residues = &self.residues;
         let rng = stream(self.seed, purpose, index as u64);

@@ -21,7 +21,7 @@ const FEWEST_NEIGHBOURS: usize = 12;
 /// Where a user's prior can hardly reach the data, the last of this many draws is taken as it is.
 const MOST_ATTEMPTS: usize = 3_000;
 
-pub struct Screen {
+pub(crate) struct Screen {
     mean_length: f64,
     events: RangeInclusive<usize>,
 }
@@ -33,13 +33,13 @@ struct Pilot {
 }
 
 /// How far apart two alignments are in their numbers of unique gaps, as a log ratio.
-pub fn size_difference(a: &Summary, b: &Summary) -> f64 {
+pub(crate) fn size_difference(a: &Summary, b: &Summary) -> f64 {
     log((a.statistics[UNIQUE_GAPS] + 3.0) / (b.statistics[UNIQUE_GAPS] + 3.0)).abs()
 }
 
 impl Screen {
     /// An aligner merges gaps and invents others, so the window on events is learnt from realigned pilot draws.
-    pub fn fit(
+    pub(crate) fn fit(
         runner: &mut SimulationRunner,
         prior: &Prior,
         observed: &Summary,
@@ -60,7 +60,7 @@ impl Screen {
     }
 
     /// Draws models and parameters from the prior until a history passes, and leaves it in the simulator.
-    pub fn draw(&self, draw: &mut Draw, prior: &Prior) -> Result<(Model, Parameters), Runaway> {
+    pub(crate) fn draw(&self, draw: &mut Draw, prior: &Prior) -> Result<(Model, Parameters), Runaway> {
         let mut attempts = 0;
         loop {
             let model = Model::draw(&mut draw.rng);

@@ -27,7 +27,7 @@ const DECISIVE_CUT: f64 = 0.01;
 
 /// What is most unusual in one replicate.
 #[derive(Clone, Copy)]
-pub struct Extremes {
+pub(crate) struct Extremes {
     /// By [`Oddity`].
     stretches: [u32; 3],
     bare_end: f64,
@@ -35,7 +35,7 @@ pub struct Extremes {
 }
 
 impl Extremes {
-    pub fn of(rows: &[Vec<u8>]) -> Self {
+    pub(crate) fn of(rows: &[Vec<u8>]) -> Self {
         let gap = rows.iter().flat_map(|row| gaps_in(row)).map(|gap| gap.len()).max().unwrap_or(0);
         let bare_end = bare_ends(rows).iter().map(|end| end.0).fold(0.0, f64::max);
         Self { stretches: largest_stretches(rows), bare_end, gap }
@@ -43,7 +43,7 @@ impl Extremes {
 }
 
 /// The suspects and the ranking, each with the least likely first.
-pub fn find(
+pub(crate) fn find(
     names: &[String],
     Observed { given, realigned: rows }: Observed,
     mean_length: f64,

@@ -7,7 +7,7 @@ use crate::report::{CalibrationBin, SURE, Validation};
 const BINS: usize = 10;
 
 /// From each simulation's true family and the three probabilities that it was given.
-pub fn validate(cases: impl IntoIterator<Item = (Family, [f64; 3])>) -> Validation {
+pub(crate) fn validate(cases: impl IntoIterator<Item = (Family, [f64; 3])>) -> Validation {
     let mut confusion = [[0u32; 3]; 3];
     let mut sure = 0.0;
     let mut sure_and_right = 0.0;
@@ -39,7 +39,7 @@ pub fn validate(cases: impl IntoIterator<Item = (Family, [f64; 3])>) -> Validati
     }
 }
 
-pub fn accuracy(confusion: &[[u32; 3]; 3]) -> f64 {
+pub(crate) fn accuracy(confusion: &[[u32; 3]; 3]) -> f64 {
     let total = confusion.iter().flatten().copied().map(f64::from).sum();
     ratio((0..3).map(|family| f64::from(confusion[family][family])).sum(), total)
 }

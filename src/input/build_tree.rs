@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 /// Neighbour joining on corrected distances. Those allow for no variation of rates among sites, so all lengths are
 /// then multiplied by the one factor of the highest likelihood under the model that a run simulates.
-pub fn build(Alignment { alphabet, names, rows }: &Alignment) -> Result<Draft, Problem> {
+pub(crate) fn build(Alignment { alphabet, names, rows }: &Alignment) -> Result<Draft, Problem> {
     limits::INFERRED_TAXA.check(rows.len() as u64)?;
     limits::INFERRED_RESIDUES.check(rows.iter().flatten().filter(|&&code| code != GAP).count() as u64)?;
     // By name, so that the file's order settles no tie.

@@ -5,7 +5,7 @@ use crate::wording::{list, significant};
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum InputCaution {
+pub(crate) enum InputCaution {
     /// So many unique gaps.
     FewGaps(f64),
     Fragments(Vec<String>),

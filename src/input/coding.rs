@@ -9,7 +9,7 @@ const CODE: &[u8; 64] = b"KNKNTTTTRSRSIIMIQHQHPPPPRRRRLLLLEDEDAAAAGGGGVVVV*Y*YSS
 /// TAA and TAG. The third stop codon, TGA, is an amino acid in mitochondria, so it proves nothing about the frame.
 const SURE_STOPS: [usize; 2] = [48, 50];
 
-pub enum Coding {
+pub(crate) enum Coding {
     No,
     /// Every gap is whole codons, and this is the protein alignment.
     Whole(Alignment),
@@ -17,7 +17,7 @@ pub enum Coding {
     InExcess([u32; 2]),
 }
 
-pub fn examine(alignment: &Alignment) -> Coding {
+pub(crate) fn examine(alignment: &Alignment) -> Coding {
     let inner = |gap: &std::ops::Range<usize>| gap.start > 0 && gap.end < alignment.columns();
     let gaps: HashSet<_> = alignment.rows.iter().flat_map(|row| gaps_in(row)).filter(inner).collect();
     let threes = gaps.iter().filter(|gap| gap.len() % 3 == 0).count() as u32;

@@ -12,7 +12,7 @@ use std::ops::Range;
 const LONG: usize = 10;
 
 /// Whether under half of the row's residues are known.
-pub fn is_mostly_unknown(row: &[u8]) -> bool {
+pub(crate) fn is_mostly_unknown(row: &[u8]) -> bool {
     let count = |code: u8| memchr::memchr_iter(code, row).count();
     2 * count(UNKNOWN) > row.len() - count(GAP)
 }
@@ -30,7 +30,7 @@ fn long_runs(row: &[u8]) -> Vec<Range<usize>> {
 }
 
 /// Returns the rows that were changed. `rows` are in the order of the tree's tips.
-pub fn fill(rows: &mut [Vec<u8>], tree: &Tree) -> Vec<usize> {
+pub(crate) fn fill(rows: &mut [Vec<u8>], tree: &Tree) -> Vec<usize> {
     let runs: Vec<_> = rows.iter().map(|row| long_runs(row)).collect();
     let filled = |r: usize| {
         let relatives = tips_by_distance(tree, r);

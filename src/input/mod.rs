@@ -23,7 +23,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Wygoda et al. (2024) left out data sets below either of these.
 pub const FEW_GAPS: f64 = 20.0;
-pub const SHORT_TREE: f64 = 1.0;
+pub(crate) const SHORT_TREE: f64 = 1.0;
 
 /// A tree whose lengths are further than this factor from the sequences' divergence is in other units.
 const OTHER_UNITS: f64 = 3.0;

@@ -74,7 +74,7 @@ const RULES: [Rule; 11] = [
 
 /// For each row, the index of its tip; and the guessed pairs in words. Each rule pairs only names that earlier
 /// rules left over, and only where no other row or tip could be meant.
-pub fn pair(rows: &[String], tips: &[&str]) -> Result<(Vec<usize>, Vec<String>), DatasetProblem> {
+pub(crate) fn pair(rows: &[String], tips: &[&str]) -> Result<(Vec<usize>, Vec<String>), DatasetProblem> {
     let mut paired: Vec<Option<usize>> = vec![None; rows.len()];
     let mut free = vec![true; tips.len()];
     let mut guesses = Vec::new();
@@ -117,7 +117,7 @@ fn with_nearest(row: &str, spare: &[&str]) -> String {
 }
 
 /// The rows and tips that the user named. What is not a name may be a list of them, with commas between.
-pub fn resolve(wanted: &[String], rows: &[String], tips: &[String]) -> Result<BTreeSet<String>, DatasetProblem> {
+pub(crate) fn resolve(wanted: &[String], rows: &[String], tips: &[String]) -> Result<BTreeSet<String>, DatasetProblem> {
     let find = |name: &str| {
         let all = || rows.iter().chain(tips);
         // A FASTA header's description need not be typed.

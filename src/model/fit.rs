@@ -17,7 +17,7 @@ const FEWEST_COLUMNS: usize = 60;
 const TRUSTED_FACTOR: f64 = 1.33;
 
 /// The likelihood of an alignment on its tree. Gaps and unknown residues count as missing data.
-pub struct Fit<'a> {
+pub(crate) struct Fit<'a> {
     tree: &'a Tree,
     columns: Vec<Vec<u8>>,
     model: Substitution,
@@ -25,35 +25,35 @@ pub struct Fit<'a> {
 
 impl<'a> Fit<'a> {
     /// `rows` are in the order of the tree's tips.
-    pub fn new(alphabet: Alphabet, rows: &[Vec<u8>], tree: &'a Tree) -> Self {
+    pub(crate) fn new(alphabet: Alphabet, rows: &[Vec<u8>], tree: &'a Tree) -> Self {
         let model = Substitution { frequencies: frequencies(alphabet, rows), ..Substitution::typical(alphabet) };
         Self { tree, columns: informative_columns(rows), model }
     }
 
     /// Substitutions per site in one unit of branch length, under a typical model. The search spans mean branch
     /// lengths from 1e-5 to 3 substitutions per site, whatever the tree's units.
-    pub fn rough_scale(&mut self) -> f64 {
+    pub(crate) fn rough_scale(&mut self) -> f64 {
         let mean_branch = self.tree.length() / (self.tree.nodes().len() - 1) as f64;
         self.improve([1e-5 / mean_branch, 3.0 / mean_branch], |model, x| model.scale = x);
         self.model.scale
     }
 
     /// The same, but 1 where too few sites differ to tell it from that.
-    pub fn evident_scale(mut self) -> f64 {
+    pub(crate) fn evident_scale(mut self) -> f64 {
         let at_one = log_likelihood(&self.model, &self.columns, self.tree);
         let scale = self.rough_scale();
         if log_likelihood(&self.model, &self.columns, self.tree) > at_one + 5.0 { scale } else { 1.0 }
     }
 
     /// The same, with the model's other parameters fitted too.
-    pub fn scale(&mut self) -> f64 {
+    pub(crate) fn scale(&mut self) -> f64 {
         let rough = self.rough_scale();
         self.improve_shapes();
         self.improve([rough / 2.0, rough * 2.0], |model, x| model.scale = x);
         self.model.scale
     }
 
-    pub fn model(mut self) -> Substitution {
+    pub(crate) fn model(mut self) -> Substitution {
         if log(self.scale()).abs() < log(TRUSTED_FACTOR) {
             self.model.scale = 1.0;
         }

@@ -3,7 +3,7 @@
 use super::{MAX_LENGTH, Parameters};
 
 /// In bits, for two sequences one unit of branch length apart.
-pub struct GapCosts {
+pub(crate) struct GapCosts {
     /// Of length k, at index k - 1.
     pub by_length: [f64; MAX_LENGTH],
     /// The best affine fit, `open + extend·(k - 1)`.
@@ -15,7 +15,7 @@ impl GapCosts {
     /// A gap in one sequence is a deletion on its own half of the path, or an insertion on the other's. So gaps of
     /// length k start at a site with chance `(rI·PI(k) + rD·PD(k)) / 2`, and cost -log2 of that. The fit is by least
     /// squares, with each length weighted by how often it occurs.
-    pub fn new(parameters: &Parameters) -> Self {
+    pub(crate) fn new(parameters: &Parameters) -> Self {
         let [gained, lost] = [parameters.insertion_law(), parameters.deletion_law()].map(|law| law.probabilities());
         let chances: [f64; MAX_LENGTH] = std::array::from_fn(|i| {
             ((parameters.insertion_rate * gained[i] + parameters.deletion_rate * lost[i]) / 2.0).max(f64::MIN_POSITIVE)
@@ -31,7 +31,7 @@ impl GapCosts {
         Self { by_length, open: y0 - extend * x0, extend }
     }
 
-    pub fn affine(&self, length: usize) -> f64 {
+    pub(crate) fn affine(&self, length: usize) -> f64 {
         self.open + self.extend * (length - 1) as f64
     }
 }

@@ -5,10 +5,11 @@ use std::ops::{Index, IndexMut};
 use std::sync::LazyLock;
 
 /// Lengths run over 1..=150, and every law is normalised over that range.
-pub const MAX_LENGTH: usize = 150;
+pub(crate) const MAX_LENGTH: usize = 150;
 
 /// `ln k` at index k.
-pub static LOG_LENGTH: LazyLock<[f64; MAX_LENGTH + 1]> = LazyLock::new(|| std::array::from_fn(|k| libm::log(k as f64)));
+pub(crate) static LOG_LENGTH: LazyLock<[f64; MAX_LENGTH + 1]> =
+    LazyLock::new(|| std::array::from_fn(|k| libm::log(k as f64)));
 
 static LOG_FACTORIAL: LazyLock<[f64; MAX_LENGTH + 1]> =
     LazyLock::new(|| std::array::from_fn(|k| libm::lgamma(k as f64 + 1.0)));
@@ -46,7 +47,7 @@ impl Family {
         }
     }
 
-    pub fn shape_symbol(self) -> &'static str {
+    pub(crate) fn shape_symbol(self) -> &'static str {
         match self {
             Self::Zipf => "a",
             Self::Geometric => "p",
@@ -55,7 +56,7 @@ impl Family {
     }
 
     /// The ends of the shape's published prior, which is uniform. Each range gives mean lengths from about 1.5 to 25.
-    pub fn shape_prior(self) -> [f64; 2] {
+    pub(crate) fn shape_prior(self) -> [f64; 2] {
         match self {
             Self::Zipf => [1.03, 2.78],
             Self::Geometric => [0.04, 0.66],
@@ -64,7 +65,7 @@ impl Family {
     }
 
     /// The shapes that can be simulated.
-    pub fn shape_limits(self) -> [f64; 2] {
+    pub(crate) fn shape_limits(self) -> [f64; 2] {
         match self {
             Self::Zipf => [0.01, 20.0],
             Self::Geometric => [0.001, 0.999],
@@ -100,7 +101,7 @@ pub struct ByFamily<T> {
 }
 
 impl<T> ByFamily<T> {
-    pub fn from_fn(f: impl FnMut(Family) -> T) -> Self {
+    pub(crate) fn from_fn(f: impl FnMut(Family) -> T) -> Self {
         Family::ALL.map(f).into()
     }
 }
@@ -162,7 +163,7 @@ impl LengthLaw {
     }
 
     /// The probability of length k, at index k - 1.
-    pub fn probabilities(self) -> [f64; MAX_LENGTH] {
+    pub(crate) fn probabilities(self) -> [f64; MAX_LENGTH] {
         let weights = self.weights();
         let total: f64 = weights.iter().sum();
         weights.map(|weight| weight / total)

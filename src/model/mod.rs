@@ -1,17 +1,19 @@
 //! What is simulated: length laws, the six indel models with their priors, and substitution models.
 
-pub mod fit;
+pub(crate) mod fit;
 mod gap_costs;
-pub mod law;
-pub mod prior;
+pub(crate) mod law;
+pub(crate) mod prior;
 mod ranges;
-pub mod sampler;
+pub(crate) mod sampler;
 pub mod shape_grid;
-pub mod substitution;
+pub(crate) mod substitution;
 mod wag;
 
-pub use gap_costs::GapCosts;
-pub use law::{ByFamily, Family, Kind, LengthLaw, MAX_LENGTH};
-pub use prior::{Model, Parameters, Prior, Variant};
+pub(crate) use gap_costs::GapCosts;
+pub use law::Family;
+pub(crate) use law::{ByFamily, Kind, LengthLaw, MAX_LENGTH};
+pub(crate) use prior::Variant;
+pub use prior::{Model, Parameters, Prior};
 pub use ranges::{Quantity, Ranges};
 pub use substitution::Substitution;

@@ -27,11 +27,11 @@ impl Model {
     pub const COUNT: usize = 6;
 
     /// Zipf SIM, Zipf RIM, geometric SIM and so on.
-    pub fn at(index: usize) -> Self {
+    pub(crate) fn at(index: usize) -> Self {
         Self { family: Family::ALL[index / 2], variant: [Variant::Sim, Variant::Rim][index % 2] }
     }
 
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         2 * self.family as usize + self.variant as usize
     }
 
@@ -66,7 +66,7 @@ impl Parameters {
         }
     }
 
-    pub fn check(&self) -> Result<(), Problem> {
+    pub(crate) fn check(&self) -> Result<(), Problem> {
         within("the root length", self.root_length.into(), limits::ROOT_LENGTH)?;
         within("the insertion rate", self.insertion_rate, limits::RATE)?;
         within("the deletion rate", self.deletion_rate, limits::RATE)?;
@@ -107,7 +107,7 @@ impl Prior {
 
     /// The published priors with more room for the root length: where one kind of event dominates, every tip is
     /// far shorter or longer than the root.
-    pub fn widened(shortest: u32, longest: u32) -> Self {
+    pub(crate) fn widened(shortest: u32, longest: u32) -> Self {
         Self::around(shortest, longest, [6, 15])
     }
 
@@ -116,7 +116,7 @@ impl Prior {
         Self { root_length, log_total_rate: [-4.0, -1.0], log_rate_ratio: [-1.0, 1.0], shapes: published_shapes() }
     }
 
-    pub fn check(&self) -> Result<(), Problem> {
+    pub(crate) fn check(&self) -> Result<(), Problem> {
         let range = |what, [low, high]: [f64; 2], [least, most]: [f64; 2]| {
             within(what, low, [least, most]).and(within(what, high, [low, most]))
         };

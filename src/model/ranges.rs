@@ -25,7 +25,7 @@ impl Quantity {
     pub const ALL: [Self; 6] =
         [Self::RootLength, Self::TotalRate, Self::RateRatio, Self::ZipfShape, Self::GeometricShape, Self::PoissonShape];
 
-    pub fn shape_of(family: Family) -> Self {
+    pub(crate) fn shape_of(family: Family) -> Self {
         match family {
             Family::Zipf => Self::ZipfShape,
             Family::Geometric => Self::GeometricShape,
@@ -57,7 +57,7 @@ impl Quantity {
     }
 
     /// The widest range that may be chosen.
-    pub fn limits(self) -> [f64; 2] {
+    pub(crate) fn limits(self) -> [f64; 2] {
         match self {
             Self::RootLength => limits::ROOT_LENGTH,
             Self::TotalRate => [1e-6, 1.0],
@@ -75,19 +75,19 @@ impl Quantity {
         self.check(range).map(|()| range)
     }
 
-    pub fn check(self, [low, high]: [f64; 2]) -> Result<(), Problem> {
+    pub(crate) fn check(self, [low, high]: [f64; 2]) -> Result<(), Problem> {
         within(self.label(), low, self.limits()).and(within(self.label(), high, self.limits()))?;
         // A point would leave the posterior nothing to move in.
         if high >= 1.01 * low { Ok(()) } else { Err(ValueProblem::NotARange.into()) }
     }
 
     /// To the scale on which the prior is uniform.
-    pub fn to_uniform(self, value: f64) -> f64 {
+    pub(crate) fn to_uniform(self, value: f64) -> f64 {
         if matches!(self, Self::TotalRate | Self::RateRatio) { log10(value) } else { value }
     }
 
     /// A shape is that of insertions, unless `kind` says otherwise.
-    pub fn value(self, parameters: &Parameters, kind: Option<Kind>) -> f64 {
+    pub(crate) fn value(self, parameters: &Parameters, kind: Option<Kind>) -> f64 {
         match self {
             Self::RootLength => parameters.root_length.into(),
             Self::TotalRate => parameters.insertion_rate + parameters.deletion_rate,
@@ -114,7 +114,7 @@ impl Prior {
 
     /// A range of root lengths must meet this prior's, since no draw from beyond would resemble the data. So must a
     /// range of shapes, since the network has seen no others.
-    pub fn with(mut self, ranges: &Ranges) -> Result<Self, Problem> {
+    pub(crate) fn with(mut self, ranges: &Ranges) -> Result<Self, Problem> {
         for (&quantity, &range) in ranges {
             quantity.check(range)?;
             let [low, high] = self.range(quantity);

@@ -19,7 +19,7 @@ const RECIPROCAL: [f64; MAX_LENGTH + 2] = {
 };
 
 #[derive(Clone, Copy)]
-pub enum LengthSampler {
+pub(crate) enum LengthSampler {
     Zipf { exponent: f64, cumulative: [f64; OCTAVES] },
     Geometric { scale: f64 },
     Poisson { lambda: f64, total: f64 },
@@ -27,7 +27,7 @@ pub enum LengthSampler {
 
 impl LengthSampler {
     #[inline]
-    pub fn new(LengthLaw { family, shape }: LengthLaw) -> Self {
+    pub(crate) fn new(LengthLaw { family, shape }: LengthLaw) -> Self {
         match family {
             Family::Zipf => {
                 // Octave j has 2^j lengths, none heavier than 2^(-ja).
@@ -47,7 +47,7 @@ impl LengthSampler {
     }
 
     #[inline(always)]
-    pub fn sample(&self, rng: &mut Rng) -> u32 {
+    pub(crate) fn sample(&self, rng: &mut Rng) -> u32 {
         loop {
             if let Some(length) = self.propose(rng).filter(|&length| length <= MAX_LENGTH) {
                 return length as u32;

@@ -40,7 +40,7 @@ impl Grid {
 
 /// All that the three likelihoods need to know of a set of lengths.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct LengthSample {
+pub(crate) struct LengthSample {
     pub count: f64,
     /// ΣT(k) and Σh(k) by family.
     sums: [(f64, f64); 3],
@@ -48,7 +48,7 @@ pub struct LengthSample {
 
 impl LengthSample {
     /// Lengths past the laws' range count as the longest in it.
-    pub fn add(&mut self, length: u32) {
+    pub(crate) fn add(&mut self, length: u32) {
         self.count += 1.0;
         for (family, sums) in Family::ALL.into_iter().zip(&mut self.sums) {
             let (statistic, base) = family.sufficient_statistic((length as usize).min(MAX_LENGTH));
@@ -56,7 +56,7 @@ impl LengthSample {
         }
     }
 
-    pub fn joined(mut self, other: &Self) -> Self {
+    pub(crate) fn joined(mut self, other: &Self) -> Self {
         self.count += other.count;
         self.sums.iter_mut().zip(other.sums).for_each(|(own, more)| *own = (own.0 + more.0, own.1 + more.1));
         self
@@ -65,13 +65,13 @@ impl LengthSample {
 
 impl ShapeGrids {
     /// From the ends of each family's prior.
-    pub fn new(shapes: &ByFamily<[f64; 2]>) -> Self {
+    pub(crate) fn new(shapes: &ByFamily<[f64; 2]>) -> Self {
         Self(ByFamily::from_fn(|family| Grid::new(family, shapes[family])))
     }
 
     /// `ln ∫ Π P(k | shape) · exp(-hazard · mean(shape)) d prior(shape)`. The hazard is that of deletions which
     /// start left of the sequence; pass 0 for the lengths alone.
-    pub fn log_evidence(&self, sample: &LengthSample, family: Family, hazard: f64) -> f64 {
+    pub(crate) fn log_evidence(&self, sample: &LengthSample, family: Family, hazard: f64) -> f64 {
         let grid = &self.0[family];
         let (statistic, base) = sample.sums[family as usize];
         let terms: [f64; POINTS] = std::array::from_fn(|i| {
@@ -81,7 +81,7 @@ impl ShapeGrids {
     }
 
     /// The shape within the prior whose log mean length is nearest to `log_mean`.
-    pub fn shape_with_log_mean(&self, family: Family, log_mean: f64) -> f64 {
+    pub(crate) fn shape_with_log_mean(&self, family: Family, log_mean: f64) -> f64 {
         let table = &self.0[family].log_means;
         let above = table.partition_point(|point| point.0 < log_mean).clamp(1, table.len() - 1);
         let a = table[above - 1];
@@ -90,7 +90,7 @@ impl ShapeGrids {
     }
 
     /// The log mean length of a law within the prior, to three decimals and far quicker than [`LengthLaw::mean`].
-    pub fn log_mean(&self, law: LengthLaw) -> f64 {
+    pub(crate) fn log_mean(&self, law: LengthLaw) -> f64 {
         let table = &self.0[law.family].log_means;
         let steps = (table.len() - 1) as f64;
         let place = steps * (law.shape - table[0].1) / (table[table.len() - 1].1 - table[0].1);

@@ -8,7 +8,7 @@ use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
 /// Sites fall in this many equally likely rate classes (Yang 1994).
-pub const RATE_CLASSES: usize = 4;
+pub(crate) const RATE_CLASSES: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Substitution {
@@ -33,7 +33,7 @@ impl Substitution {
     }
 
     /// For a model that was read from a file.
-    pub fn check(&self) -> Result<(), Problem> {
+    pub(crate) fn check(&self) -> Result<(), Problem> {
         within("the number of frequencies", self.frequencies.len() as f64, [self.alphabet.states() as f64; 2])?;
         self.frequencies.iter().try_for_each(|&frequency| within("a frequency", frequency, [1e-10, 1.0]))?;
         within("the sum of the frequencies", self.frequencies.iter().sum(), [0.999, 1.001])?;
@@ -53,7 +53,7 @@ impl Substitution {
     }
 
     /// The mean rate of each class, averaging 1. The gamma density is summed over a fine grid of log rates.
-    pub fn class_rates(&self) -> [f64; RATE_CLASSES] {
+    pub(crate) fn class_rates(&self) -> [f64; RATE_CLASSES] {
         let grid = (-1200..120).map(|step| {
             let log_rate = f64::from(step) * 0.05;
             let rate = libm::exp(log_rate);
@@ -75,7 +75,7 @@ impl Substitution {
         sums.map(|sum| sum / mean)
     }
 
-    pub fn process(&self) -> Process {
+    pub(crate) fn process(&self) -> Process {
         let pi = &self.frequencies;
         let states = self.frequencies.len();
         let rate = |i: usize, j: usize| if i == j { 0.0 } else { self.exchangeability(i.max(j), i.min(j)) * pi[j] };
@@ -96,7 +96,7 @@ impl Substitution {
 }
 
 /// A rate matrix, diagonalised.
-pub struct Process {
+pub(crate) struct Process {
     left: DMatrix<f64>,
     right: DMatrix<f64>,
     eigenvalues: DVector<f64>,
@@ -104,7 +104,7 @@ pub struct Process {
 
 impl Process {
     /// `[from][to]` probabilities over a branch. `STATES` must be the alphabet's size.
-    pub fn transitions<const STATES: usize>(&self, branch_length: f64) -> [[f64; STATES]; STATES] {
+    pub(crate) fn transitions<const STATES: usize>(&self, branch_length: f64) -> [[f64; STATES]; STATES] {
         let mut matrix = [[0.0; STATES]; STATES];
         for (k, right) in self.right.as_slice().chunks_exact(STATES).enumerate() {
             let decay = libm::exp(self.eigenvalues[k].min(0.0) * branch_length);

@@ -4,7 +4,7 @@
 /// The lower triangle, row by row.
 #[rustfmt::skip]
 #[allow(clippy::approx_constant)]
-pub const EXCHANGEABILITIES: [f64; 190] = [
+pub(crate) const EXCHANGEABILITIES: [f64; 190] = [
     0.551571,
     0.509848, 0.635346,
     0.738998, 0.147304, 5.42942,
@@ -36,7 +36,7 @@ pub const EXCHANGEABILITIES: [f64; 190] = [
 ];
 
 #[rustfmt::skip]
-pub const FREQUENCIES: [f64; 20] = [
+pub(crate) const FREQUENCIES: [f64; 20] = [
     0.0866279, 0.043972, 0.0390894, 0.0570451, 0.0193078, 0.0367281, 0.0580589, 0.0832518, 0.0244313, 0.048466,
     0.086209, 0.0620286, 0.0195027, 0.0384319, 0.0457631, 0.0695179, 0.0610127, 0.0143859, 0.0352742, 0.0708956,
 ];

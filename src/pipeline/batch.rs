@@ -44,7 +44,7 @@ impl Source {
 
     /// A draw that must be repeated keeps its model.
     #[inline]
-    pub fn draw(&self, simulator: &mut Simulator, rng: &mut Rng) -> Result<(Parameters, u32), Runaway> {
+    pub(crate) fn draw(&self, simulator: &mut Simulator, rng: &mut Rng) -> Result<(Parameters, u32), Runaway> {
         match self {
             Self::Prior(prior) => {
                 let model = Model::draw(rng);

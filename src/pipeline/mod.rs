@@ -30,7 +30,7 @@ pub struct Observation {
 
 impl Pipeline<'_> {
     /// The alignment to analyse. `given` is the user's own or a simulation's true one, in the order of the tree's tips.
-    pub fn align(&self, given: Rows, aligner: &mut Aligner) -> Rows {
+    pub(crate) fn align(&self, given: Rows, aligner: &mut Aligner) -> Rows {
         if self.realign { aligner.align(self.alphabet, &ungapped(&given)).clone() } else { given }
     }
 

@@ -40,7 +40,7 @@ impl<'a> Workers<'a> {
         Self { slots: (0..rayon::current_num_threads()).map(|_| Slot(Mutex::new(Workspace::new(tree)))).collect() }
     }
 
-    pub fn threads(&self) -> usize {
+    pub(crate) fn threads(&self) -> usize {
         self.slots.len()
     }
 

@@ -40,7 +40,7 @@ pub fn statistic_band(statistic: usize) -> [f64; 2] {
 }
 
 /// A panel with a labelled row for each statistic, and shares from 0 to 1 across. Row k is at y = k + 0.5.
-pub fn statistic_rows(sheet: &mut Sheet, top: f64, right_margin: f64, ink: impl Fn(usize) -> Ink) -> Panel {
+pub(crate) fn statistic_rows(sheet: &mut Sheet, top: f64, right_margin: f64, ink: impl Fn(usize) -> Ink) -> Panel {
     let bottom = top + ROW * COUNT as f64;
     sheet.height = bottom + 42.0;
     let x = Axis::new(Scale::Share, [0.0, 1.0], [162.0, sheet.width - right_margin]);
@@ -53,7 +53,7 @@ pub fn statistic_rows(sheet: &mut Sheet, top: f64, right_margin: f64, ink: impl 
     panel
 }
 
-pub fn row_y(panel: &Panel, statistic: usize) -> f64 {
+pub(crate) fn row_y(panel: &Panel, statistic: usize) -> f64 {
     panel.y.at((COUNT - statistic) as f64 - 0.5)
 }
 

@@ -7,7 +7,7 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scale {
+pub(crate) enum Scale {
     Linear,
     /// Linear, from 0 to 1 as percentages.
     Share,
@@ -20,19 +20,19 @@ pub enum Scale {
 
 /// Maps values to pixels.
 #[derive(Clone, Copy, Debug)]
-pub struct Axis {
+pub(crate) struct Axis {
     pub scale: Scale,
     pub values: [f64; 2],
     pub pixels: [f64; 2],
 }
 
 impl Axis {
-    pub fn new(scale: Scale, values: [f64; 2], pixels: [f64; 2]) -> Self {
+    pub(crate) fn new(scale: Scale, values: [f64; 2], pixels: [f64; 2]) -> Self {
         let [low, high] = values;
         Self { scale, values: if high > low { values } else { [low, low + 1.0] }, pixels }
     }
 
-    pub fn of(histogram: &Histogram, pixels: [f64; 2]) -> Self {
+    pub(crate) fn of(histogram: &Histogram, pixels: [f64; 2]) -> Self {
         Self::new(
             if histogram.logarithmic { Scale::Log } else { Scale::Linear },
             [histogram.start, histogram.end],
@@ -41,7 +41,7 @@ impl Axis {
     }
 
     /// Values beyond the axis are put at its ends.
-    pub fn at(&self, value: f64) -> f64 {
+    pub(crate) fn at(&self, value: f64) -> f64 {
         let warp = |x: f64| match self.scale {
             Scale::Log => libm::log(x.max(f64::MIN_POSITIVE)),
             Scale::Root => x.max(0.0).sqrt(),
@@ -52,7 +52,7 @@ impl Axis {
     }
 
     /// Round values with their labels, about `spacing` pixels apart or more.
-    pub fn ticks(&self, spacing: f64) -> Vec<(f64, String)> {
+    pub(crate) fn ticks(&self, spacing: f64) -> Vec<(f64, String)> {
         let [low, high] = self.values;
         if !(high - low).is_normal() {
             return Vec::new();
@@ -87,23 +87,23 @@ impl Axis {
 
 /// A plotting area. `y` runs upwards.
 #[derive(Clone, Copy, Debug)]
-pub struct Panel {
+pub(crate) struct Panel {
     pub x: Axis,
     pub y: Axis,
 }
 
 impl Panel {
     /// Fills the sheet below `top`, leaving room for ticks and titles.
-    pub fn filling(sheet: &Sheet, top: f64, x: (Scale, [f64; 2]), y: (Scale, [f64; 2])) -> Self {
+    pub(crate) fn filling(sheet: &Sheet, top: f64, x: (Scale, [f64; 2]), y: (Scale, [f64; 2])) -> Self {
         Self { x: Axis::new(x.0, x.1, [56.0, sheet.width - 18.0]), y: Axis::new(y.0, y.1, [sheet.height - 42.0, top]) }
     }
 
-    pub fn at(&self, x: f64, y: f64) -> Point {
+    pub(crate) fn at(&self, x: f64, y: f64) -> Point {
         (self.x.at(x), self.y.at(y))
     }
 
     /// The base line and its title, for an axis whose labels the caller places with [`Self::x_label`].
-    pub fn base(&self, sheet: &mut Sheet, title: &str) {
+    pub(crate) fn base(&self, sheet: &mut Sheet, title: &str) {
         let [left, right] = self.x.pixels;
         let bottom = self.y.pixels[0];
         sheet.line([(left, bottom), (right, bottom)], 1.0, Ink::Muted);
@@ -112,11 +112,11 @@ impl Panel {
         }
     }
 
-    pub fn x_label(&self, sheet: &mut Sheet, pixel: f64, label: impl Into<String>) {
+    pub(crate) fn x_label(&self, sheet: &mut Sheet, pixel: f64, label: impl Into<String>) {
         sheet.text(label, (pixel, self.y.pixels[0] + 14.0), Anchor::Centre, Ink::Muted);
     }
 
-    pub fn x_axis(&self, sheet: &mut Sheet, title: &str) {
+    pub(crate) fn x_axis(&self, sheet: &mut Sheet, title: &str) {
         self.base(sheet, title);
         for (pixel, label) in self.x.ticks(54.0) {
             sheet.line([(pixel, self.y.pixels[0]), (pixel, self.y.pixels[0] + 4.0)], 1.0, Ink::Muted);
@@ -125,7 +125,7 @@ impl Panel {
     }
 
     /// With grid lines.
-    pub fn y_axis(&self, sheet: &mut Sheet, title: &str) {
+    pub(crate) fn y_axis(&self, sheet: &mut Sheet, title: &str) {
         let [left, right] = self.x.pixels;
         for (pixel, label) in self.y.ticks(32.0) {
             sheet.line([(left, pixel), (right, pixel)], 1.0, Ink::Grid);
@@ -135,14 +135,14 @@ impl Panel {
     }
 
     /// A bar from the base line, between two values of x.
-    pub fn bar(&self, sheet: &mut Sheet, [from, to]: [f64; 2], height: f64, paint: impl Into<Paint>) {
+    pub(crate) fn bar(&self, sheet: &mut Sheet, [from, to]: [f64; 2], height: f64, paint: impl Into<Paint>) {
         if height > 0.0 {
             sheet.rectangle((self.x.at(from), self.y.pixels[0]), self.at(to, height), paint);
         }
     }
 
     /// A labelled vertical line.
-    pub fn marker(&self, sheet: &mut Sheet, x: f64, label: &str, ink: Ink) {
+    pub(crate) fn marker(&self, sheet: &mut Sheet, x: f64, label: &str, ink: Ink) {
         let pixel = self.x.at(x);
         let [bottom, top] = self.y.pixels;
         sheet.line([(pixel, bottom), (pixel, top - 4.0)], 2.0, ink);

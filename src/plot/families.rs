@@ -9,7 +9,7 @@ use crate::report::{GapLengths, Report, SURE};
 use crate::row;
 use crate::wording::{capitalised, probability};
 
-pub const PROBABILITIES: Figure<Report> = Figure {
+pub(crate) const PROBABILITIES: Figure<Report> = Figure {
     name: "families",
     title: "Probability of each length law",
     caption: "The three add up to 100%, so they compare the laws with each other and say nothing of fit. Whiskers \
@@ -47,7 +47,7 @@ fn draw_probabilities(report: &Report, width: f64) -> Sheet {
     sheet
 }
 
-pub const GAP_LENGTHS: Figure<Report> = Figure {
+pub(crate) const GAP_LENGTHS: Figure<Report> = Figure {
     name: "gap_lengths",
     title: "Gap lengths, observed and predicted",
     caption: "Bars count the data's unique gaps. Each law's mark and line are the median and 95% range of its \

@@ -12,7 +12,7 @@ use crate::wording::significant;
 /// The longest gap that is drawn. The table has all.
 const DRAWN: usize = 40;
 
-pub const GAP_COSTS: Figure<Report> = Figure {
+pub(crate) const GAP_COSTS: Figure<Report> = Figure {
     name: "gap_costs",
     title: "Gap costs",
     caption: "What a gap should cost an aligner under the fitted law, for two sequences one unit of branch length \

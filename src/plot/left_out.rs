@@ -8,7 +8,7 @@ use crate::report::{LeftOut, Report};
 use crate::row;
 use crate::summary::statistics::COUNT;
 
-pub const LEFT_OUT: Figure<Report> = Figure {
+pub(crate) const LEFT_OUT: Figure<Report> = Figure {
     name: "left_out",
     title: "Leaving out one statistic at a time",
     caption: "Each row drops one statistic; the lines are the values with all 27, on the same smaller sample of \

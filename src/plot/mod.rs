@@ -2,7 +2,7 @@
 
 pub mod adequacy;
 pub mod alignment;
-pub mod axes;
+pub(crate) mod axes;
 pub mod deletions;
 pub mod explore;
 mod families;
@@ -16,7 +16,8 @@ mod study;
 mod validation;
 pub mod viewport;
 
-pub use render::{Theme, render, svg};
+pub use render::Theme;
+pub(crate) use render::{render, svg};
 pub use sheet::{Ink, Sheet};
 pub use study::STUDY_FIGURES;
 
@@ -36,7 +37,7 @@ pub struct Figure<T> {
 }
 
 /// The width of figures in files.
-pub const FILE_WIDTH: f64 = 640.0;
+pub(crate) const FILE_WIDTH: f64 = 640.0;
 
 impl<T> Figure<T> {
     /// As it stands alone in a file.

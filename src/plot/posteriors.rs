@@ -11,7 +11,7 @@ const PRIOR: Paint = Paint(Ink::Muted, 0.3);
 const POSTERIOR: Paint = Paint(Ink::Accent, 0.7);
 const HEIGHT: f64 = 150.0;
 
-pub const POSTERIORS: Figure<Report> = Figure {
+pub(crate) const POSTERIORS: Figure<Report> = Figure {
     name: "parameters",
     title: "Parameters",
     caption: "Medians with 95% intervals. The narrower a posterior is than its prior, the more the data said; one \

@@ -17,7 +17,7 @@ const STEPS: [[u32; 2]; 5] =
 
 impl Theme {
     /// The families and alerts have Okabe and Ito's colours, which stay apart for colour-blind readers.
-    pub fn rgb(self, ink: Ink) -> [u8; 3] {
+    pub(crate) fn rgb(self, ink: Ink) -> [u8; 3] {
         let [light, dark]: [u32; 2] = match ink {
             Ink::Paper => [0xffffff, 0x1b2027],
             Ink::Text => [0x1c2430, 0xe6eaf0],
@@ -36,7 +36,7 @@ impl Theme {
 }
 
 /// `scale` is the back end's pixels to a CSS pixel. `font_factor` undoes any scaling of fonts by the back end.
-pub fn render<B: DrawingBackend>(
+pub(crate) fn render<B: DrawingBackend>(
     sheet: &Sheet,
     mut backend: B,
     theme: Theme,
@@ -84,7 +84,7 @@ const FONTS: &str = "Helvetica, Arial, sans-serif";
 
 const FIXED_FONTS: &str = "Menlo, 'Liberation Mono', 'DejaVu Sans Mono', 'Courier New', monospace";
 
-pub fn svg(sheet: &Sheet) -> String {
+pub(crate) fn svg(sheet: &Sheet) -> String {
     // Plotters rounds coordinates to whole units, so the drawing is made at twice the size. Its SVG back end
     // divides font sizes by 1.24.
     const SCALE: f64 = 2.0;

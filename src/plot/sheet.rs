@@ -4,7 +4,7 @@ use crate::model::Family;
 
 pub type Point = (f64, f64);
 
-pub const FONT_SIZE: f64 = 12.0;
+pub(crate) const FONT_SIZE: f64 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ink {
@@ -67,12 +67,12 @@ pub struct Sheet {
 }
 
 /// An estimate that errs on the wide side, since a figure is laid out without a font at hand.
-pub fn text_width(text: &str) -> f64 {
+pub(crate) fn text_width(text: &str) -> f64 {
     text.chars().count() as f64 * 0.56 * FONT_SIZE
 }
 
 /// The text, or as much of it as fits the width.
-pub fn shortened(text: &str, width: f64) -> String {
+pub(crate) fn shortened(text: &str, width: f64) -> String {
     match (width / text_width("x")) as usize {
         room if text.chars().count() > room => text.chars().take(room.saturating_sub(1)).chain(['…']).collect(),
         _ => text.to_owned(),
@@ -80,12 +80,12 @@ pub fn shortened(text: &str, width: f64) -> String {
 }
 
 impl Sheet {
-    pub fn new(width: f64, height: f64) -> Self {
+    pub(crate) fn new(width: f64, height: f64) -> Self {
         Self { width, height, top: 0.0, marks: Vec::new() }
     }
 
     /// With a title and a margin above it, to stand alone in a file.
-    pub fn titled(mut self, title: &str) -> Self {
+    pub(crate) fn titled(mut self, title: &str) -> Self {
         self.top = 34.0;
         self.bold(title, (self.width / 2.0, -18.0), Anchor::Centre, Ink::Text);
         self
@@ -97,20 +97,20 @@ impl Sheet {
         self.marks.push((Shape::Rectangle(top_left, bottom_right), paint.into()));
     }
 
-    pub fn line(&mut self, points: impl IntoIterator<Item = Point>, thickness: f64, paint: impl Into<Paint>) {
+    pub(crate) fn line(&mut self, points: impl IntoIterator<Item = Point>, thickness: f64, paint: impl Into<Paint>) {
         self.marks.push((Shape::Line(points.into_iter().collect(), thickness), paint.into()));
     }
 
-    pub fn polygon(&mut self, points: impl IntoIterator<Item = Point>, paint: impl Into<Paint>) {
+    pub(crate) fn polygon(&mut self, points: impl IntoIterator<Item = Point>, paint: impl Into<Paint>) {
         self.marks.push((Shape::Polygon(points.into_iter().collect()), paint.into()));
     }
 
-    pub fn dot(&mut self, centre: Point, radius: f64, paint: impl Into<Paint>) {
+    pub(crate) fn dot(&mut self, centre: Point, radius: f64, paint: impl Into<Paint>) {
         self.marks.push((Shape::Dot(centre, radius), paint.into()));
     }
 
     /// A circle, a square or a triangle, so that colour is not all that tells the families apart.
-    pub fn family_mark(&mut self, family: Family, (x, y): Point, radius: f64, opacity: f64) {
+    pub(crate) fn family_mark(&mut self, family: Family, (x, y): Point, radius: f64, opacity: f64) {
         let paint = Paint(Ink::Family(family), opacity);
         let half = 0.9 * radius;
         match family {
@@ -122,12 +122,12 @@ impl Sheet {
         }
     }
 
-    pub fn text(&mut self, text: impl Into<String>, at: Point, anchor: Anchor, ink: Ink) {
+    pub(crate) fn text(&mut self, text: impl Into<String>, at: Point, anchor: Anchor, ink: Ink) {
         self.marks.push((Shape::Text { text: text.into(), at, anchor, bold: false }, ink.into()));
     }
 
     /// One letter to a cell. Fonts differ a little in width, so the text is set down afresh every few letters.
-    pub fn letters(&mut self, letters: &[u8], (x, y): Point, cell: f64, ink: Ink) {
+    pub(crate) fn letters(&mut self, letters: &[u8], (x, y): Point, cell: f64, ink: Ink) {
         const RUN: usize = 20;
         for (index, run) in letters.chunks(RUN).enumerate() {
             let text = run.iter().copied().map(char::from).collect();
@@ -135,17 +135,17 @@ impl Sheet {
         }
     }
 
-    pub fn bold(&mut self, text: impl Into<String>, at: Point, anchor: Anchor, ink: Ink) {
+    pub(crate) fn bold(&mut self, text: impl Into<String>, at: Point, anchor: Anchor, ink: Ink) {
         self.marks.push((Shape::Text { text: text.into(), at, anchor, bold: true }, ink.into()));
     }
 
     /// Swatches with labels from the top left, wrapped to the width. Returns the height that they take.
-    pub fn legend<'a>(&mut self, entries: impl IntoIterator<Item = (&'a str, Paint)>) -> f64 {
+    pub(crate) fn legend<'a>(&mut self, entries: impl IntoIterator<Item = (&'a str, Paint)>) -> f64 {
         self.legend_at(0.0, entries)
     }
 
     /// The same from `top` down. Returns where they end.
-    pub fn legend_at<'a>(&mut self, top: f64, entries: impl IntoIterator<Item = (&'a str, Paint)>) -> f64 {
+    pub(crate) fn legend_at<'a>(&mut self, top: f64, entries: impl IntoIterator<Item = (&'a str, Paint)>) -> f64 {
         let mut x = 8.0;
         let mut y = top + 10.0;
         for (label, paint) in entries {

@@ -10,7 +10,7 @@ use crate::report::Report;
 use crate::row;
 use crate::wording::{capitalised, count, percent};
 
-pub const CONFUSION: Figure<Report> = Figure {
+pub(crate) const CONFUSION: Figure<Report> = Figure {
     name: "confusion",
     title: "Confusion on realigned simulations",
     caption: "What the method chose for simulations of known origin that it had not learnt from. Each row is a true \
@@ -19,7 +19,7 @@ pub const CONFUSION: Figure<Report> = Figure {
     table: |report| confusion_table(&report.validation.confusion),
 };
 
-pub const CORRECTED_CONFUSION: Figure<Report> = Figure {
+pub(crate) const CORRECTED_CONFUSION: Figure<Report> = Figure {
     name: "corrected_confusion",
     title: "Confusion on corrected rows",
     caption: "Scored as the paper's script does. Each test row went through its own model's regression and is \
@@ -32,12 +32,12 @@ fn corrected_confusion(report: &Report) -> [[u32; 3]; 3] {
     report.corrected_validation.as_ref().map(|validation| validation.confusion).unwrap_or_default()
 }
 
-pub fn confusion_table(confusion: &[[u32; 3]; 3]) -> Table {
+pub(crate) fn confusion_table(confusion: &[[u32; 3]; 3]) -> Table {
     let rows = Family::ALL.into_iter().zip(confusion).map(|(family, &[a, b, c])| row![family.name(), a, b, c]);
     Table::new(&["true_family", "chose_zipf", "chose_geometric", "chose_poisson"], rows)
 }
 
-pub fn draw_confusion(confusion: &[[u32; 3]; 3], width: f64) -> Sheet {
+pub(crate) fn draw_confusion(confusion: &[[u32; 3]; 3], width: f64) -> Sheet {
     const TOP: f64 = 44.0;
     const ROW: f64 = 66.0;
     let mut sheet = Sheet::new(width, TOP + 3.0 * ROW + 8.0);
@@ -65,7 +65,7 @@ pub fn draw_confusion(confusion: &[[u32; 3]; 3], width: f64) -> Sheet {
     sheet
 }
 
-pub const CALIBRATION: Figure<Report> = Figure {
+pub(crate) const CALIBRATION: Figure<Report> = Figure {
     name: "calibration",
     title: "Can the probabilities be believed?",
     caption: "On the same simulations, laws given a probability of 70% should be the true one 70% of the time. Dots \

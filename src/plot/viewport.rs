@@ -9,7 +9,7 @@ const WIDEST: f64 = 9.0;
 const TALLEST_ROW: f64 = 16.0;
 const TALLEST_VIEW: f64 = 500.0;
 /// The top and bottom of the overview strip.
-pub const STRIP: [f64; 2] = [4.0, 30.0];
+pub(crate) const STRIP: [f64; 2] = [4.0, 30.0];
 /// The top of the rows, below the ruler.
 pub const TOP: f64 = 52.0;
 
@@ -70,21 +70,21 @@ impl Layout {
         first..first + shown
     }
 
-    pub fn x(&self, column: f64) -> f64 {
+    pub(crate) fn x(&self, column: f64) -> f64 {
         self.left + (column - self.visible(0).start) * self.cell[0]
     }
 
-    pub fn y(&self, row: f64) -> f64 {
+    pub(crate) fn y(&self, row: f64) -> f64 {
         TOP + (row - self.visible(1).start) * self.cell[1]
     }
 
     /// In the overview strip.
-    pub fn strip_x(&self, column: f64) -> f64 {
+    pub(crate) fn strip_x(&self, column: f64) -> f64 {
         self.left + (self.right - self.left) * column / self.size[0]
     }
 
     /// The corners of what is visible of a block, at least a pixel apart.
-    pub fn corners(&self, Block { rows, columns }: &Block) -> Option<[Point; 2]> {
+    pub(crate) fn corners(&self, Block { rows, columns }: &Block) -> Option<[Point; 2]> {
         let x0 = self.x(columns.start as f64).max(self.left);
         let x1 = self.x(columns.end as f64).min(self.right);
         let y0 = self.y(rows.start as f64).max(TOP);
@@ -97,7 +97,7 @@ impl Layout {
         [self.visible(0).start + (x - self.left) / self.cell[0], self.visible(1).start + (y - TOP) / self.cell[1]]
     }
 
-    pub fn residue_at(&self, point: Point) -> Option<[usize; 2]> {
+    pub(crate) fn residue_at(&self, point: Point) -> Option<[usize; 2]> {
         let place = self.place(point);
         (0..2)
             .all(|axis| self.visible(axis).contains(&place[axis]) && place[axis] < self.size[axis])

@@ -8,13 +8,13 @@ use std::fmt;
 
 /// An end of a prior's range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bound {
+pub(crate) enum Bound {
     Lower,
     Upper,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Caution {
+pub(crate) enum Caution {
     /// A posterior presses on its prior. `kind` says whose shape it is.
     OnBound {
         quantity: Quantity,

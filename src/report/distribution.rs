@@ -29,7 +29,7 @@ pub struct Histogram {
 
 impl Histogram {
     /// Values beyond an end count in the bin at that end.
-    pub fn of(values: &[f64], [start, end]: [f64; 2], bins: usize, logarithmic: bool) -> Self {
+    pub(crate) fn of(values: &[f64], [start, end]: [f64; 2], bins: usize, logarithmic: bool) -> Self {
         let end = if end > start { end } else { start + 1.0 };
         let scale = |x: f64| if logarithmic { libm::log(x) } else { x };
         let origin = scale(start);
@@ -42,7 +42,7 @@ impl Histogram {
     }
 
     /// Each bin's two edges and its share of the values.
-    pub fn bins(&self) -> impl Iterator<Item = ([f64; 2], f64)> {
+    pub(crate) fn bins(&self) -> impl Iterator<Item = ([f64; 2], f64)> {
         let total: f64 = self.counts.iter().copied().map(f64::from).sum();
         let edge = |i: usize| {
             let along = i as f64 / self.counts.len() as f64;

@@ -4,7 +4,7 @@ use super::{Adequacy, Hump, Suspect};
 use crate::input::Overview;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Misfit {
+pub(crate) enum Misfit {
     /// More gaps come in threes than any law allows.
     GapsInThrees,
     /// The model cannot explain this row.
@@ -18,7 +18,7 @@ pub enum Misfit {
 
 impl Misfit {
     /// The most telling one, if there is any: the first two are faults of the input, and would cause the others.
-    pub fn find(input: &Overview, adequacy: &Adequacy, suspects: &[Suspect]) -> Option<Self> {
+    pub(crate) fn find(input: &Overview, adequacy: &Adequacy, suspects: &[Suspect]) -> Option<Self> {
         if input.gaps_in_threes.is_some() {
             Some(Self::GapsInThrees)
         } else if let Some(suspect) = suspects.iter().find(|suspect| suspect.decisive) {

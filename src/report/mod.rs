@@ -8,14 +8,15 @@ mod headline;
 mod misfit;
 mod ranking;
 mod settings;
-pub mod text;
+pub(crate) mod text;
 mod verdict;
 
-pub use caution::{Bound, Caution};
-pub use checks::{Crowding, Hump};
-pub use distribution::{Histogram, Interval};
-pub use misfit::Misfit;
-pub use ranking::{RankedGap, Ranking, Suspect};
+pub(crate) use caution::{Bound, Caution};
+pub(crate) use checks::{Crowding, Hump};
+pub(crate) use distribution::Histogram;
+pub use distribution::Interval;
+pub(crate) use misfit::Misfit;
+pub(crate) use ranking::{RankedGap, Ranking, Suspect};
 pub use settings::{AlignerChoice, Effort, Method, Settings};
 pub use verdict::Verdict;
 
@@ -33,7 +34,7 @@ pub const FORMAT: u32 = 1;
 /// The probability from which a family is the verdict.
 pub const SURE: f64 = 0.9;
 /// The p-values that count towards the adequacy match.
-pub const IN_RANGE: RangeInclusive<f64> = 0.025..=0.975;
+pub(crate) const IN_RANGE: RangeInclusive<f64> = 0.025..=0.975;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -91,7 +92,7 @@ impl Report {
     }
 
     /// Each parameter's median, given the most probable model.
-    pub fn median_parameters(&self) -> Result<Parameters, Problem> {
+    pub(crate) fn median_parameters(&self) -> Result<Parameters, Problem> {
         let family = self.posterior.first().ok_or(SavedProblem::NoParameters)?.family;
         let median = |value: fn(&Parameters) -> f64| quantile(&sorted(self.posterior.iter().map(value)), 0.5);
         let parameters = Parameters {
@@ -106,12 +107,12 @@ impl Report {
     }
 
     /// Why the verdict is a poor fit, if it is.
-    pub fn misfit(&self) -> Option<Misfit> {
+    pub(crate) fn misfit(&self) -> Option<Misfit> {
         Misfit::find(&self.input, &self.adequacy, &self.suspects)
     }
 
     /// Fewer than were read, where some were mostly unknown residues.
-    pub fn analysed_taxa(&self) -> usize {
+    pub(crate) fn analysed_taxa(&self) -> usize {
         let tree = self.tree.as_deref().and_then(|text| newick::read(text).ok());
         tree.map_or(self.input.taxa, |tree| tree.tip_names().count())
     }
@@ -243,7 +244,7 @@ pub struct LeftOut {
 
 impl LeftOut {
     /// An index past the last statistic means that none is left out.
-    pub fn new(index: usize, probability: f64, accuracy: f64, corrected_accuracy: Option<f64>) -> Self {
+    pub(crate) fn new(index: usize, probability: f64, accuracy: f64, corrected_accuracy: Option<f64>) -> Self {
         let statistic = crate::summary::statistics::NAMES.get(index).map(|name| name.0.to_owned());
         Self { statistic, probability, accuracy, corrected_accuracy }
     }

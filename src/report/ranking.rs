@@ -48,7 +48,7 @@ impl Suspect {
         }
     }
 
-    pub fn sentence(&self) -> String {
+    pub(crate) fn sentence(&self) -> String {
         let what = self.finding();
         let [first, last] = self.columns.map(count);
         let cause = if self.oddity == Oddity::MissingEnd { ", as if cut short" } else { "" };

@@ -15,7 +15,7 @@ pub enum Method {
 }
 
 impl Method {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Calibrated => "calibrated",
             Self::Paper => "paper",

@@ -16,7 +16,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// The best of three wrong laws is no answer, however probable it is.
-    pub fn new(families: &ByFamily<f64>, fits: bool) -> Self {
+    pub(crate) fn new(families: &ByFamily<f64>, fits: bool) -> Self {
         match families.best() {
             _ if !fits => Self::PoorFit,
             best if families[best] < SURE => Self::Inconclusive,

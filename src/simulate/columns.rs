@@ -25,7 +25,7 @@ struct Mark {
 
 /// Buffers that are kept between simulations.
 #[derive(Default)]
-pub struct Columns {
+pub(crate) struct Columns {
     lineage: Lineage,
     marks: Vec<Mark>,
     /// A bit for each number that ends a run; and for those numbers, the latest mark or 0.
@@ -37,7 +37,7 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn build(&mut self, tree: &Tree, history: &History, pattern: &mut GapPattern) {
+    pub(crate) fn build(&mut self, tree: &Tree, history: &History, pattern: &mut GapPattern) {
         pattern.reset(tree.taxa(), history.tip_lengths(tree));
         let root = Mark { tips: 0..tree.taxa() as u32, block: 0..history.lengths[0], earlier: 0 };
         with_avx2(

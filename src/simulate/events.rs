@@ -34,7 +34,7 @@ pub struct History {
 impl History {
     /// Replaces this history by a new one. Returns false for a draw that must be repeated, because a sequence
     /// outgrew [`MOST_GROWTH`] or nothing survived.
-    pub fn draw(&mut self, tree: &Tree, parameters: &Parameters, rng: &mut Rng) -> bool {
+    pub(crate) fn draw(&mut self, tree: &Tree, parameters: &Parameters, rng: &mut Rng) -> bool {
         with_avx2(
             #[inline(always)]
             || {

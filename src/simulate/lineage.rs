@@ -9,7 +9,7 @@ const EVENTS_PER_STRETCH: usize = 64;
 
 /// An event, placed within its stretch.
 #[derive(Clone, Copy)]
-pub struct Edit {
+pub(crate) struct Edit {
     pub position: u32,
     /// Residues gained; negative for a deletion.
     pub change: i32,
@@ -18,7 +18,7 @@ pub struct Edit {
 }
 
 /// Where a residue is.
-pub struct Place {
+pub(crate) struct Place {
     pub stretch: usize,
     pub position: u32,
     pub column: u32,
@@ -27,7 +27,7 @@ pub struct Place {
 }
 
 #[derive(Default)]
-pub struct Lineage {
+pub(crate) struct Lineage {
     /// The root columns of one stretch. The last may have fewer.
     width: u32,
     edits: Vec<Vec<Edit>>,
@@ -39,7 +39,7 @@ pub struct Lineage {
 
 impl Lineage {
     #[inline(always)]
-    pub fn reset(&mut self, root_length: u32, events: usize) {
+    pub(crate) fn reset(&mut self, root_length: u32, events: usize) {
         self.leave(u32::MAX);
         self.lengths.clear();
         self.width = root_length;
@@ -66,7 +66,7 @@ impl Lineage {
 
     /// Records an event that holds until the walk reaches tip `clade_end`.
     #[inline(always)]
-    pub fn apply(&mut self, stretch: usize, edit: Edit, clade_end: u32) {
+    pub(crate) fn apply(&mut self, stretch: usize, edit: Edit, clade_end: u32) {
         self.edits[stretch].push(edit);
         self.order.push((stretch as u32, clade_end));
         self.add(stretch, edit.change);
@@ -74,7 +74,7 @@ impl Lineage {
 
     /// Forgets the events of clades that end at or before `tip`.
     #[inline(always)]
-    pub fn leave(&mut self, tip: u32) {
+    pub(crate) fn leave(&mut self, tip: u32) {
         while let Some((stretch, _)) = self.order.pop_if(|entry| entry.1 <= tip) {
             let change = self.edits[stretch as usize].pop().map_or(0, |edit| edit.change);
             self.add(stretch as usize, -change);
@@ -82,7 +82,7 @@ impl Lineage {
     }
 
     #[inline(always)]
-    pub fn find(&self, mut position: u32) -> Place {
+    pub(crate) fn find(&self, mut position: u32) -> Place {
         let mut stretch = 0;
         let mut step = self.lengths.len().checked_ilog2().map_or(0, |bits| 1 << bits);
         while step > 0 {

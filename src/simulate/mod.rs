@@ -2,13 +2,13 @@
 //! Each step is paid for only by callers that need it.
 
 mod columns;
-pub mod events;
+pub(crate) mod events;
 mod lineage;
-pub mod residues;
+pub(crate) mod residues;
 #[cfg(test)]
 mod tests;
 
-pub use events::{Event, History};
+pub(crate) use events::{Event, History};
 pub use residues::Residues;
 
 use crate::alignment::Rows;
@@ -57,7 +57,7 @@ impl<'a> Simulator<'a> {
     }
 
     /// Draws a history that is not repeated. It may be used only if this returns true.
-    pub fn draw_once(&mut self, rng: &mut Rng, parameters: &Parameters) -> bool {
+    pub(crate) fn draw_once(&mut self, rng: &mut Rng, parameters: &Parameters) -> bool {
         self.history.draw(self.tree, parameters, rng)
     }
 
@@ -66,7 +66,7 @@ impl<'a> Simulator<'a> {
     }
 
     /// The statistics of the last draw's true alignment.
-    pub fn statistics(&mut self) -> Statistics {
+    pub(crate) fn statistics(&mut self) -> Statistics {
         self.columns.build(self.tree, &self.history, &mut self.pattern);
         self.scanner.statistics(&self.pattern, |_| ())
     }

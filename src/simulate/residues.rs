@@ -30,7 +30,7 @@ impl Residues {
     }
 
     /// Each tip's row, with its gaps.
-    pub fn evolve(&self, tree: &Tree, pattern: &GapPattern, rng: &mut Rng) -> Rows {
+    pub(crate) fn evolve(&self, tree: &Tree, pattern: &GapPattern, rng: &mut Rng) -> Rows {
         match self.alphabet {
             Alphabet::Dna => self.evolve_with::<4>(tree, pattern, rng),
             Alphabet::Protein => self.evolve_with::<20>(tree, pattern, rng),

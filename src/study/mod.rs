@@ -6,8 +6,10 @@ pub mod shares;
 mod summary;
 
 pub use example::example;
-pub use pairing::{Collection, Pair, Unpaired, is_prose};
-pub use summary::{Filter, Group, Summary};
+pub(crate) use pairing::is_prose;
+pub use pairing::{Collection, Pair, Unpaired};
+pub(crate) use summary::Group;
+pub use summary::{Filter, Summary};
 
 use crate::formats::table::{Cell, Table};
 use crate::input::checksum;

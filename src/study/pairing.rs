@@ -77,7 +77,7 @@ fn stem_path(path: &str) -> String {
     join(split(path).0, stem(path))
 }
 
-pub fn is_prose(path: &str) -> bool {
+pub(crate) fn is_prose(path: &str) -> bool {
     let name = split(path).1.to_uppercase();
     name.starts_with("README") || name.starts_with("LICEN") || name.ends_with(".MD")
 }

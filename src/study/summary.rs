@@ -35,7 +35,7 @@ impl Filter {
         }
     }
 
-    pub fn keeps(self, report: &Report) -> bool {
+    pub(crate) fn keeps(self, report: &Report) -> bool {
         match self {
             Self::TreeLength => report.input.scaled_tree_length() > SHORT_TREE,
             Self::UniqueGaps => report.input.unique_gaps() >= FEW_GAPS,

@@ -16,7 +16,7 @@ use crate::tree::Tree;
 use libm::{asinhf, log};
 
 /// Where each class of unique gap lengths starts.
-pub const GAP_CLASSES: [u32; 10] = [1, 2, 3, 4, 6, 9, 14, 21, 33, 60];
+pub(crate) const GAP_CLASSES: [u32; 10] = [1, 2, 3, 4, 6, 9, 14, 21, 33, 60];
 const EVENT_CLASSES: [u32; 14] = [1, 2, 3, 4, 5, 7, 9, 12, 16, 21, 28, 40, 60, 100];
 
 /// The first features are the plain baseline's: the 27 statistics, the gap classes, and the mean and deviation of
@@ -98,7 +98,7 @@ impl<const CLASSES: usize> Lengths<CLASSES> {
 }
 
 impl Summary {
-    pub fn of(rows: &[Vec<u8>]) -> Self {
+    pub(crate) fn of(rows: &[Vec<u8>]) -> Self {
         Self::scan(rows, &GapPattern::of(rows)).0
     }
 

@@ -8,7 +8,7 @@ use crate::tree::Tree;
 
 const FLANK: usize = 12;
 
-pub struct Flanks<'a> {
+pub(crate) struct Flanks<'a> {
     tree: &'a Tree,
     rows: &'a [Vec<u8>],
     /// For each row after the first, its share of residues identical to those of the row before.
@@ -16,7 +16,7 @@ pub struct Flanks<'a> {
 }
 
 impl<'a> Flanks<'a> {
-    pub fn new(tree: &'a Tree, rows: &'a [Vec<u8>]) -> Self {
+    pub(crate) fn new(tree: &'a Tree, rows: &'a [Vec<u8>]) -> Self {
         let identity = |pair: &[Vec<u8>]| {
             let mut same = 0u32;
             let mut compared = 0u32;
@@ -31,7 +31,7 @@ impl<'a> Flanks<'a> {
 
     /// The identity of the event's worse flank, relative to the whole length's, between two neighbouring rows on
     /// either side of its branch.
-    pub fn support(&self, event: &ApparentEvent) -> f64 {
+    pub(crate) fn support(&self, event: &ApparentEvent) -> f64 {
         let node = &self.tree.nodes()[event.node];
         let is_last_child = node.tips.end == self.tree.nodes()[node.parent as usize].tips.end;
         let second = if is_last_child { node.tips.start } else { node.tips.end } as usize;

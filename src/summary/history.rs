@@ -9,7 +9,7 @@ use crate::tree::Tree;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ApparentEvent {
+pub(crate) struct ApparentEvent {
     pub node: usize,
     pub kind: Kind,
     /// Residues gained or lost. The columns may hold other lineages' insertions too.
@@ -19,13 +19,13 @@ pub struct ApparentEvent {
 
 impl ApparentEvent {
     /// End gaps cost the aligner nothing, so their lengths say little.
-    pub fn touches_an_end(&self, columns: u32) -> bool {
+    pub(crate) fn touches_an_end(&self, columns: u32) -> bool {
         self.columns.start == 0 || self.columns.end == columns
     }
 }
 
 /// Without those that touch an end of the alignment.
-pub fn inner_events(tree: &Tree, pattern: &GapPattern) -> Vec<ApparentEvent> {
+pub(crate) fn inner_events(tree: &Tree, pattern: &GapPattern) -> Vec<ApparentEvent> {
     let width = pattern.columns();
     let mut events = apparent_events(tree, pattern);
     events.retain(|event| !event.touches_an_end(width));
@@ -33,7 +33,7 @@ pub fn inner_events(tree: &Tree, pattern: &GapPattern) -> Vec<ApparentEvent> {
 }
 
 /// In order of their first columns.
-pub fn apparent_events(tree: &Tree, pattern: &GapPattern) -> Vec<ApparentEvent> {
+pub(crate) fn apparent_events(tree: &Tree, pattern: &GapPattern) -> Vec<ApparentEvent> {
     let nodes = tree.nodes();
     let mut events: Vec<ApparentEvent> = Vec::new();
     // For each branch, the event that the next column may lengthen.

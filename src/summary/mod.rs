@@ -2,15 +2,16 @@
 
 pub mod features;
 mod flanks;
-pub mod history;
+pub(crate) mod history;
 mod pattern;
 mod scan;
 pub mod statistics;
-pub mod stretches;
+pub(crate) mod stretches;
 
-pub use pattern::GapPattern;
-pub use scan::{Scanner, UniqueGap};
-pub use statistics::{ByStatistic, Statistics};
+pub(crate) use pattern::GapPattern;
+pub(crate) use scan::{Scanner, UniqueGap};
+pub(crate) use statistics::ByStatistic;
+pub use statistics::Statistics;
 
 /// The 27 statistics of aligned rows.
 pub fn statistics_of(rows: &[Vec<u8>]) -> Statistics {

@@ -4,7 +4,7 @@ use crate::alphabet::GAP;
 
 /// Runs of columns, each with a bit mask of the rows that hold a residue there. No run is empty in all rows.
 #[derive(Clone, Debug, Default)]
-pub struct GapPattern {
+pub(crate) struct GapPattern {
     pub(super) taxa: usize,
     /// The 64-bit words of one mask.
     pub(super) words: usize,
@@ -15,22 +15,22 @@ pub struct GapPattern {
 }
 
 #[derive(Clone, Copy)]
-pub struct Run<'a> {
+pub(crate) struct Run<'a> {
     pub length: u32,
     mask: &'a [u64],
 }
 
 impl Run<'_> {
-    pub fn holds(&self, row: usize) -> bool {
+    pub(crate) fn holds(&self, row: usize) -> bool {
         self.mask[row / 64] >> (row % 64) & 1 == 1
     }
 
-    pub fn holders(&self) -> u32 {
+    pub(crate) fn holders(&self) -> u32 {
         self.mask.iter().map(|word| word.count_ones()).sum()
     }
 
     /// Sets `counts[i]` to the number of the first `i` rows that hold the run.
-    pub fn count_holders(&self, taxa: usize, counts: &mut Vec<u32>) {
+    pub(crate) fn count_holders(&self, taxa: usize, counts: &mut Vec<u32>) {
         counts.resize(taxa + 1, 0);
         let mut sum = 0;
         for (row, count) in counts[1..].iter_mut().enumerate() {
@@ -41,7 +41,7 @@ impl Run<'_> {
 }
 
 impl GapPattern {
-    pub fn of(rows: &[Vec<u8>]) -> Self {
+    pub(crate) fn of(rows: &[Vec<u8>]) -> Self {
         let mut pattern = Self::default();
         let residues = |row: &Vec<u8>| row.iter().map(|&code| u32::from(code != GAP)).sum();
         pattern.reset(rows.len(), rows.iter().map(residues));
@@ -89,7 +89,7 @@ impl GapPattern {
         self.lengths.iter().sum()
     }
 
-    pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Run<'_>> {
         self.lengths.iter().zip(self.masks.chunks_exact(self.words)).map(|(&length, mask)| Run { length, mask })
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 /// A distinct (start, end) pair among the rows' maximal runs of gaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct UniqueGap {
+pub(crate) struct UniqueGap {
     pub start: u32,
     pub length: u32,
     /// The number of rows that have exactly this gap.
@@ -17,7 +17,7 @@ pub struct UniqueGap {
 
 /// The gaps that are open at the current column, grouped by where they started.
 #[derive(Default)]
-pub struct Scanner {
+pub(crate) struct Scanner {
     starts: Vec<u32>,
     /// For each group, the mask of its rows.
     members: Vec<u64>,
@@ -31,7 +31,7 @@ pub struct Scanner {
 impl Scanner {
     /// `visit` sees each unique gap.
     #[inline]
-    pub fn statistics(&mut self, pattern: &GapPattern, visit: impl FnMut(UniqueGap)) -> Statistics {
+    pub(crate) fn statistics(&mut self, pattern: &GapPattern, visit: impl FnMut(UniqueGap)) -> Statistics {
         // With a constant word count the loops over words disappear.
         with_avx2(
             #[inline(always)]

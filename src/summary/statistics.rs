@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 
-pub const COUNT: usize = 27;
+pub(crate) const COUNT: usize = 27;
 
 /// Each statistic's name, and what it counts in a few words.
 #[rustfmt::skip]
@@ -38,22 +38,22 @@ pub const NAMES: [(&str, &str); COUNT] = [
     ("MSA_POSITION_WITH_N_MINUS_1_GAPS", "Columns with one residue"),
 ];
 
-pub const MEAN_GAP_LENGTH: usize = 0;
-pub const COLUMNS: usize = 1;
-pub const LONGEST: usize = 2;
-pub const SHORTEST: usize = 3;
-pub const GAPS: usize = 4;
+pub(crate) const MEAN_GAP_LENGTH: usize = 0;
+pub(crate) const COLUMNS: usize = 1;
+pub(crate) const LONGEST: usize = 2;
+pub(crate) const SHORTEST: usize = 3;
+pub(crate) const GAPS: usize = 4;
 /// The first of four: lengths 1, 2, 3 and 4 or more.
-pub const GAPS_BY_LENGTH: usize = 5;
-pub const MEAN_UNIQUE_GAP_LENGTH: usize = 9;
+pub(crate) const GAPS_BY_LENGTH: usize = 5;
+pub(crate) const MEAN_UNIQUE_GAP_LENGTH: usize = 9;
 pub const UNIQUE_GAPS: usize = 10;
 /// The first of twelve: for each length, shared by 1, 2 and n - 1 rows.
-pub const UNIQUE_GAPS_BY_SHARING: usize = 11;
+pub(crate) const UNIQUE_GAPS_BY_SHARING: usize = 11;
 /// The first of four: columns with 0, 1, 2 and n - 1 gaps.
-pub const COLUMNS_BY_GAPS: usize = 23;
+pub(crate) const COLUMNS_BY_GAPS: usize = 23;
 
 /// The statistics of these indices, as a list within a sentence.
-pub fn quoted_meanings(indices: impl Iterator<Item = usize>) -> String {
+pub(crate) fn quoted_meanings(indices: impl Iterator<Item = usize>) -> String {
     crate::wording::list(indices.map(|k| format!("“{}”", NAMES[k].1.to_lowercase())))
 }
 
@@ -64,7 +64,7 @@ pub struct ByStatistic<T>(pub [T; COUNT]);
 pub type Statistics = ByStatistic<f64>;
 
 impl<T> ByStatistic<T> {
-    pub fn from_fn(f: impl FnMut(usize) -> T) -> Self {
+    pub(crate) fn from_fn(f: impl FnMut(usize) -> T) -> Self {
         Self(std::array::from_fn(f))
     }
 }

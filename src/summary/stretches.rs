@@ -21,11 +21,11 @@ pub enum Oddity {
 }
 
 impl Oddity {
-    pub const ALL: [Self; 3] = [Self::MissingEnd, Self::Missing, Self::Extra];
+    pub(crate) const ALL: [Self; 3] = [Self::MissingEnd, Self::Missing, Self::Extra];
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Stretch {
+pub(crate) struct Stretch {
     /// The columns in which the row is odd, less those in which it is like the rest.
     pub size: u32,
     /// Those in which it is like the rest.
@@ -44,7 +44,7 @@ fn holders(rows: &[Vec<u8>]) -> Vec<u16> {
 
 /// For each row, what it lacks at its barer end as a share of its own length, and the columns of that end. A column
 /// counts by the square of the share of the other rows that hold it, so that a gap which a clade shares counts less.
-pub fn bare_ends(rows: &[Vec<u8>]) -> Vec<(f64, Range<usize>)> {
+pub(crate) fn bare_ends(rows: &[Vec<u8>]) -> Vec<(f64, Range<usize>)> {
     let weights: Vec<f64> =
         holders(rows).iter().map(|&count| square(f64::from(count) / (rows.len() - 1) as f64)).collect();
     let of_row = |row: &Vec<u8>| {
@@ -58,7 +58,7 @@ pub fn bare_ends(rows: &[Vec<u8>]) -> Vec<(f64, Range<usize>)> {
 }
 
 /// For each row, its largest stretch of each [`Oddity`].
-pub fn stretches(rows: &[Vec<u8>]) -> Vec<[Stretch; 3]> {
+pub(crate) fn stretches(rows: &[Vec<u8>]) -> Vec<[Stretch; 3]> {
     let common: Vec<bool> = holders(rows).iter().map(|&count| 2 * usize::from(count) > rows.len()).collect();
     let of_row = |row: &Vec<u8>| {
         let width = row.len();
@@ -73,7 +73,7 @@ pub fn stretches(rows: &[Vec<u8>]) -> Vec<[Stretch; 3]> {
 }
 
 /// The size of the largest stretch of each [`Oddity`] in any row.
-pub fn largest_stretches(rows: &[Vec<u8>]) -> [u32; 3] {
+pub(crate) fn largest_stretches(rows: &[Vec<u8>]) -> [u32; 3] {
     stretches(rows).iter().fold([0; 3], |most, row| std::array::from_fn(|k| most[k].max(row[k].size)))
 }
 

@@ -40,7 +40,7 @@ impl Draft {
 
     /// With the root where it stands, for a tree that was finished before it was stored. Pruning can leave a root with
     /// three branches.
-    pub fn as_written(&self) -> Tree {
+    pub(crate) fn as_written(&self) -> Tree {
         let (names, top, graph) = self.pruned(|_| true);
         ordered(&graph, &names, top)
     }

@@ -5,7 +5,7 @@ use super::{Draft, DraftNode};
 impl Draft {
     /// `distances[i]` holds those from tip i to the tips before it. There must be three tips or more. Negative
     /// lengths become zero.
-    pub fn neighbour_joining(names: Vec<String>, mut distances: Vec<Vec<f64>>) -> Self {
+    pub(crate) fn neighbour_joining(names: Vec<String>, mut distances: Vec<Vec<f64>>) -> Self {
         let mut nodes: Vec<_> =
             names.into_iter().map(|name| DraftNode { name: Some(name), ..DraftNode::default() }).collect();
         let mut active: Vec<usize> = (0..nodes.len()).collect();

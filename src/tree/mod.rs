@@ -52,7 +52,7 @@ impl Tree {
     }
 
     /// Each node's distance from the root.
-    pub fn depths(&self) -> Vec<f64> {
+    pub(crate) fn depths(&self) -> Vec<f64> {
         let mut depths = vec![0.0; self.nodes.len()];
         for (v, node) in self.nodes.iter().enumerate().skip(1) {
             depths[v] = depths[node.parent as usize] + node.branch_length;
@@ -65,7 +65,7 @@ impl Tree {
     }
 
     /// The same tree with its tips' names passed through `rename`, in order.
-    pub fn renamed(&self, rename: impl FnMut(&String) -> String) -> Self {
+    pub(crate) fn renamed(&self, rename: impl FnMut(&String) -> String) -> Self {
         Self { nodes: self.nodes.clone(), names: self.names.iter().map(rename).collect() }
     }
 

@@ -9,7 +9,7 @@ use crate::summary::statistics::COUNT;
 use crate::summary::{Statistics, statistics_of};
 use rayon::prelude::*;
 
-pub const REALIGNED_PER_MODEL: usize = 500;
+pub(crate) const REALIGNED_PER_MODEL: usize = 500;
 
 /// The five parameters, then the true alignment's statistics.
 const PREDICTORS: usize = 5 + COUNT;
@@ -19,7 +19,7 @@ fn predictors(p: &Parameters, truth: &Statistics) -> [f64; PREDICTORS] {
     std::array::from_fn(|k| if k < 5 { parameters[k] } else { truth[k - 5] })
 }
 
-pub struct Correction {
+pub(crate) struct Correction {
     intercepts: Statistics,
     /// For each predictor, its weight in each statistic's regression.
     weights: [Statistics; PREDICTORS],
@@ -27,7 +27,7 @@ pub struct Correction {
 
 impl Correction {
     /// One for each model.
-    pub fn fit_all(runner: &mut SimulationRunner, prior: &Prior) -> Result<Vec<Self>, RunError> {
+    pub(crate) fn fit_all(runner: &mut SimulationRunner, prior: &Prior) -> Result<Vec<Self>, RunError> {
         let indices = 0..Model::COUNT * REALIGNED_PER_MODEL;
         let pairs = runner.run("Learning what realignment does", Purpose::Training, indices, |draw| {
             let model = Model::at(draw.index / REALIGNED_PER_MODEL);
@@ -47,7 +47,7 @@ impl Correction {
         pairs.chunks(REALIGNED_PER_MODEL).map(fit).collect()
     }
 
-    pub fn apply(&self, parameters: &Parameters, truth: &Statistics) -> Statistics {
+    pub(crate) fn apply(&self, parameters: &Parameters, truth: &Statistics) -> Statistics {
         let mut corrected = self.intercepts;
         for (x, weights) in predictors(parameters, truth).into_iter().zip(&self.weights) {
             corrected.iter_mut().zip(weights.iter()).for_each(|(value, weight)| *value += weight * x);

@@ -8,7 +8,7 @@ const MOST_SWEEPS: usize = 400;
 
 /// A linear rule in the predictors' own units.
 #[derive(Clone, Debug)]
-pub struct Linear<const N: usize> {
+pub(crate) struct Linear<const N: usize> {
     pub intercept: f64,
     pub weights: [f64; N],
 }
@@ -21,7 +21,7 @@ struct Part<const N: usize> {
 }
 
 /// Standardised predictors, ready for any number of responses.
-pub struct Lasso<const N: usize> {
+pub(crate) struct Lasso<const N: usize> {
     rows: Vec<[f64; N]>,
     standards: [(f64, f64); N],
     /// Each fold's training rows, then all rows.
@@ -29,7 +29,7 @@ pub struct Lasso<const N: usize> {
 }
 
 impl<const N: usize> Lasso<N> {
-    pub fn new(predictors: &[[f64; N]]) -> Self {
+    pub(crate) fn new(predictors: &[[f64; N]]) -> Self {
         let standards: [(f64, f64); N] = std::array::from_fn(|k| {
             let column: Vec<f64> = predictors.iter().map(|row| row[k]).collect();
             (mean(&column), deviation(&column).max(1e-12))
@@ -49,7 +49,7 @@ impl<const N: usize> Lasso<N> {
         Self { parts: (0..=FOLDS).map(part).collect(), rows, standards }
     }
 
-    pub fn fit(&self, response: &[f64]) -> Linear<N> {
+    pub(crate) fn fit(&self, response: &[f64]) -> Linear<N> {
         let mut gains = [0.0; PENALTIES];
         for (fold, part) in self.parts[..FOLDS].iter().enumerate() {
             for (gain, fit) in gains.iter_mut().zip(self.path(part, response)) {

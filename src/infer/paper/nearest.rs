@@ -5,20 +5,20 @@ use crate::summary::statistics::COUNT;
 use nalgebra::DMatrix;
 use wide::f32x8;
 
-pub const VOTERS: usize = 100;
+pub(crate) const VOTERS: usize = 100;
 
 /// Sums from which a covariance matrix follows.
 #[derive(Clone)]
-pub struct Scatter {
+pub(crate) struct Scatter {
     count: f64,
     sums: [f64; COUNT],
     products: [[f64; COUNT]; COUNT],
 }
 
 impl Scatter {
-    pub const EMPTY: Self = Self { count: 0.0, sums: [0.0; COUNT], products: [[0.0; COUNT]; COUNT] };
+    pub(crate) const EMPTY: Self = Self { count: 0.0, sums: [0.0; COUNT], products: [[0.0; COUNT]; COUNT] };
 
-    pub fn add(&mut self, row: &[f64; COUNT]) {
+    pub(crate) fn add(&mut self, row: &[f64; COUNT]) {
         self.count += 1.0;
         for ((sum, products), x) in self.sums.iter_mut().zip(&mut self.products).zip(row) {
             *sum += x;
@@ -26,18 +26,18 @@ impl Scatter {
         }
     }
 
-    pub fn merge(&mut self, other: &Self) {
+    pub(crate) fn merge(&mut self, other: &Self) {
         self.count += other.count;
         let own = self.sums.iter_mut().chain(self.products.as_flattened_mut());
         own.zip(other.sums.iter().chain(other.products.as_flattened())).for_each(|(own, more)| *own += more);
     }
 
-    pub fn means(&self) -> [f64; COUNT] {
+    pub(crate) fn means(&self) -> [f64; COUNT] {
         self.sums.map(|sum| sum / self.count)
     }
 
     /// W such that WᵀW is the inverse of the covariance plus 1e-4·I.
-    pub fn whitening(&self) -> DMatrix<f64> {
+    pub(crate) fn whitening(&self) -> DMatrix<f64> {
         let covariance =
             |a: usize, b: usize| (self.products[a][b] - self.sums[a] * self.sums[b] / self.count) / (self.count - 1.0);
         let eigen = DMatrix::from_fn(COUNT, COUNT, covariance).symmetric_eigen();
@@ -48,16 +48,16 @@ impl Scatter {
 }
 
 /// A row on axes along which the Mahalanobis distance is the plain one.
-pub type Point = [f32; COUNT];
+pub(crate) type Point = [f32; COUNT];
 
-pub struct Metric {
+pub(crate) struct Metric {
     centre: [f64; COUNT],
     /// For each statistic, its column of the whitening matrix.
     columns: [[f64; COUNT]; COUNT],
 }
 
 impl Metric {
-    pub fn new(scatter: &Scatter) -> Self {
+    pub(crate) fn new(scatter: &Scatter) -> Self {
         let whitening = scatter.whitening();
         Self {
             centre: scatter.means(),
@@ -65,7 +65,7 @@ impl Metric {
         }
     }
 
-    pub fn point(&self, row: &Statistics) -> Point {
+    pub(crate) fn point(&self, row: &Statistics) -> Point {
         let mut point = [0.0; COUNT];
         for (k, column) in self.columns.iter().enumerate() {
             point.iter_mut().zip(column).for_each(|(x, weight)| *x += weight * (row[k] - self.centre[k]));
@@ -75,7 +75,7 @@ impl Metric {
 
     /// The point's component along each statistic's own direction. To leave a statistic out lowers a squared
     /// distance by the square of the difference in that component.
-    pub fn components(&self, point: &Point) -> Point {
+    pub(crate) fn components(&self, point: &Point) -> Point {
         self.columns.each_ref().map(|column| {
             let length = column.iter().map(|x| x * x).sum::<f64>().sqrt();
             (column.iter().zip(point).map(|(x, &y)| x * f64::from(y)).sum::<f64>() / length) as f32
@@ -85,16 +85,16 @@ impl Metric {
 
 /// The [`VOTERS`] nearest rows so far, as squared distances with row numbers.
 #[derive(Clone, Default)]
-pub struct Nearest(pub Vec<(f32, u32)>);
+pub(crate) struct Nearest(pub Vec<(f32, u32)>);
 
 impl Nearest {
-    pub fn reach(&self) -> f32 {
+    pub(crate) fn reach(&self) -> f32 {
         self.0.get(VOTERS - 1).map_or(f32::INFINITY, |farthest| farthest.0)
     }
 
     /// Of equally near rows, the one offered first stays.
     #[inline]
-    pub fn offer(&mut self, distance: f32, row: u32) {
+    pub(crate) fn offer(&mut self, distance: f32, row: u32) {
         if distance < self.reach() {
             self.0.insert(self.0.partition_point(|kept| kept.0 <= distance), (distance, row));
             self.0.truncate(VOTERS);
@@ -103,7 +103,7 @@ impl Nearest {
 }
 
 /// Offers the rows, numbered from `first`, to up to eight queries.
-pub fn search(queries: &[Point], nearest: &mut [Nearest], rows: &[Point], first: u32) {
+pub(crate) fn search(queries: &[Point], nearest: &mut [Nearest], rows: &[Point], first: u32) {
     let lanes = |value: &dyn Fn(usize) -> f32| {
         f32x8::from_array(std::array::from_fn(|lane| value(lane.min(queries.len() - 1))))
     };
@@ -125,7 +125,7 @@ pub fn search(queries: &[Point], nearest: &mut [Nearest], rows: &[Point], first:
     }
 }
 
-pub fn squared_distance(a: &Point, b: &Point) -> f32 {
+pub(crate) fn squared_distance(a: &Point, b: &Point) -> f32 {
     a.iter().zip(b).map(|(x, y)| (x - y) * (x - y)).sum()
 }
 

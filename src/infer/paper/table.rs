@@ -16,14 +16,14 @@ use rayon::prelude::*;
 /// Sums are taken over pieces of this many rows, so that their rounding does not depend on the threads.
 const PIECE: usize = 500;
 
-pub struct Table<'a> {
+pub(crate) struct Table<'a> {
     pub prior: &'a Prior,
     pub corrections: Vec<Correction>,
     pub rows: usize,
 }
 
 /// What one pass over the table finds.
-pub struct Found {
+pub(crate) struct Found {
     /// For each query.
     pub nearest: Vec<Nearest>,
     /// For the first query, within each model.
@@ -33,7 +33,7 @@ pub struct Found {
 }
 
 impl Table<'_> {
-    pub fn model_of(row: usize) -> Model {
+    pub(crate) fn model_of(row: usize) -> Model {
         Model::at(row % Model::COUNT)
     }
 
@@ -44,7 +44,7 @@ impl Table<'_> {
         Ok((parameters, self.corrections[model.index()].apply(&parameters, &draw.simulator().statistics())))
     }
 
-    pub fn metric(&self, runner: &mut SimulationRunner) -> Result<Metric, RunError> {
+    pub(crate) fn metric(&self, runner: &mut SimulationRunner) -> Result<Metric, RunError> {
         let mut scatter = Scatter::EMPTY;
         let add = |piece: &mut Scatter, draw: &mut Draw| self.row(draw).map(|(_, row)| piece.add(&row));
         let merge = |pieces: Vec<Scatter>| pieces.iter().for_each(|piece| scatter.merge(piece));
@@ -53,7 +53,7 @@ impl Table<'_> {
     }
 
     /// Keeps the first `sampled` rows too.
-    pub fn search(
+    pub(crate) fn search(
         &self,
         runner: &mut SimulationRunner,
         metric: &Metric,
@@ -92,13 +92,17 @@ impl Table<'_> {
     }
 
     /// The parameters that made some rows.
-    pub fn parameters(&self, runner: &SimulationRunner, rows: &[(f32, u32)]) -> Result<Vec<Parameters>, Runaway> {
+    pub(crate) fn parameters(
+        &self,
+        runner: &SimulationRunner,
+        rows: &[(f32, u32)],
+    ) -> Result<Vec<Parameters>, Runaway> {
         rows.iter().map(|&(_, row)| Ok(runner.repeat(Purpose::Table, row as usize, |draw| self.row(draw))?.0)).collect()
     }
 }
 
 /// The share of the rows that each of the six models made.
-pub fn votes(nearest: &Nearest) -> [f64; Model::COUNT] {
+pub(crate) fn votes(nearest: &Nearest) -> [f64; Model::COUNT] {
     let mut counts = [0u32; Model::COUNT];
     nearest.0.iter().for_each(|&(_, row)| counts[Table::model_of(row as usize).index()] += 1);
     counts.map(|count| f64::from(count) / nearest.0.len() as f64)
@@ -106,7 +110,7 @@ pub fn votes(nearest: &Nearest) -> [f64; Model::COUNT] {
 
 /// A query's nearest among `sample`, which has its components beside each point: without each statistic in turn,
 /// and last with all of them.
-pub fn nearest_without_each(metric: &Metric, query: &Point, sample: &[(Point, Point)]) -> Vec<Nearest> {
+pub(crate) fn nearest_without_each(metric: &Metric, query: &Point, sample: &[(Point, Point)]) -> Vec<Nearest> {
     let own = metric.components(query);
     let mut nearest = vec![Nearest::default(); COUNT + 1];
     let mut reach = [f32::INFINITY; COUNT + 1];
