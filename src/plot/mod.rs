@@ -16,8 +16,8 @@ mod study;
 mod validation;
 pub mod viewport;
 
-pub use render::Theme;
-pub(crate) use render::{render, svg};
+pub(crate) use render::svg;
+pub use render::{Theme, render};
 pub use sheet::{Ink, Sheet};
 pub use study::STUDY_FIGURES;
 
@@ -50,7 +50,7 @@ impl<T> Figure<T> {
     }
 }
 
-static REPORT_FIGURES: [Figure<Report>; 10] = [
+pub(crate) static REPORT_FIGURES: [Figure<Report>; 10] = [
     families::PROBABILITIES,
     families::GAP_LENGTHS,
     validation::CONFUSION,

@@ -17,7 +17,7 @@ const STEPS: [[u32; 2]; 5] =
 
 impl Theme {
     /// The families and alerts have Okabe and Ito's colours, which stay apart for colour-blind readers.
-    pub(crate) fn rgb(self, ink: Ink) -> [u8; 3] {
+    pub fn rgb(self, ink: Ink) -> [u8; 3] {
         let [light, dark]: [u32; 2] = match ink {
             Ink::Paper => [0xffffff, 0x1b2027],
             Ink::Text => [0x1c2430, 0xe6eaf0],
@@ -36,7 +36,7 @@ impl Theme {
 }
 
 /// `scale` is the back end's pixels to a CSS pixel. `font_factor` undoes any scaling of fonts by the back end.
-pub(crate) fn render<B: DrawingBackend>(
+pub fn render<B: DrawingBackend>(
     sheet: &Sheet,
     mut backend: B,
     theme: Theme,

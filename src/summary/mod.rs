@@ -9,7 +9,7 @@ pub mod statistics;
 pub(crate) mod stretches;
 
 pub(crate) use pattern::GapPattern;
-pub(crate) use scan::{Scanner, UniqueGap};
+pub(crate) use scan::Scanner;
 pub(crate) use statistics::ByStatistic;
 pub use statistics::Statistics;
 
