@@ -18,7 +18,9 @@ pub fn download_png(name: String, sheet: &Sheet) -> Result<(), JsValue> {
     let canvas: HtmlCanvasElement = gloo_utils::document().create_element("canvas")?.unchecked_into();
     paint(&canvas, sheet, Theme::Light, 3.0)?;
     let save = move |blob: Option<web_sys::Blob>| {
-        blob.into_iter().for_each(|blob| crate::files::download_blob(&name, blob.into()))
+        if let Some(blob) = blob {
+            crate::files::download_blob(&name, blob.into());
+        }
     };
     canvas.to_blob(Closure::once_into_js(save).unchecked_ref())
 }

@@ -33,9 +33,15 @@ struct Engine(Rc<RefCell<State>>);
 struct State {
     connection: Option<Connection>,
     /// Set while a request is under way.
-    job: Option<(Shared<Request>, Callback<Response>)>,
+    job: Option<Job>,
     /// The number of pools that never started.
     stalls: u32,
+}
+
+#[derive(Clone)]
+struct Job {
+    request: Shared<Request>,
+    listener: Callback<Response>,
 }
 
 /// Dropping it ends the worker, and nothing that the worker has posted arrives afterwards.
@@ -58,12 +64,12 @@ impl Engine {
     /// Cancels any request under way.
     fn start(&self, request: Shared<Request>, listener: Callback<Response>) {
         self.cancel();
-        self.0.borrow_mut().job = Some((request, listener));
+        self.0.borrow_mut().job = Some(Job { request, listener });
         self.send();
     }
 
     fn send(&self) {
-        let request = self.0.borrow().job.as_ref().map(|job| job.0.clone());
+        let request = self.0.borrow().job.as_ref().map(|job| job.request.clone());
         let post = |worker: Worker| request.map_or(Ok(()), |request| worker.post_message(&request.encode()?));
         if let Err(error) = self.connect().and_then(post) {
             self.fail(&format!("{error:?}"));
@@ -107,7 +113,11 @@ impl Engine {
         let faults = BroadcastChannel::new(&name)?;
         let handler = |handle: fn(Engine, &Event)| {
             let state: Weak<_> = Rc::downgrade(&self.0);
-            move |event: &Event| state.upgrade().into_iter().for_each(|state| handle(Engine(state), event))
+            move |event: &Event| {
+                if let Some(state) = state.upgrade() {
+                    handle(Engine(state), event);
+                }
+            }
         };
         let _listeners = [
             EventListener::new(&worker, "message", handler(|engine, event| engine.receive(event))),
@@ -142,14 +152,14 @@ impl Engine {
             Response::Progress { .. } => self.0.borrow().job.clone(),
             _ => self.0.borrow_mut().job.take(),
         };
-        if let Some((_, listener)) = job {
+        if let Some(Job { listener, .. }) = job {
             listener.emit(response);
         }
     }
 
     fn fail(&self, cause: &str) {
         let State { job, .. } = self.0.take();
-        if let Some((_, listener)) = job {
+        if let Some(Job { listener, .. }) = job {
             listener.emit(Response::Crashed(format!(
                 "The computation stopped unexpectedly, perhaps for lack of memory. Your inputs are kept, and you can \
                  run again. The cause given was: {cause}"

@@ -52,7 +52,7 @@ pub fn read(listing: Promise, receiver: Receiver) {
         match receiver {
             Receiver::Read(receiver) => pass(read_all(listing).await, &receiver),
             Receiver::Unread(receiver) => {
-                pass(list(listing).await.map(|listed| listed.into_iter().map(|entry| entry.1).collect()), &receiver);
+                pass(list(listing).await.map(|listed| listed.into_iter().map(|(_, file)| file).collect()), &receiver);
             }
         }
     });

@@ -19,7 +19,9 @@ pub fn choice<T: Clone + PartialEq + 'static>(
         let options = options.clone();
         move |event: Event| {
             let index = event.target_unchecked_into::<HtmlSelectElement>().selected_index();
-            options.get(index as usize).into_iter().for_each(|option| on_change.emit(option.0.clone()));
+            if let Some((value, _)) = options.get(index as usize) {
+                on_change.emit(value.clone());
+            }
         }
     };
     // An option that the user has touched ignores its attribute, so one whose state changes is made anew.

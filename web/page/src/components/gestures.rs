@@ -49,8 +49,8 @@ pub fn use_gestures(node: NodeRef, listener: Option<Callback<Gesture>>) {
                     kind,
                     EventListenerOptions::enable_prevent_default(),
                     move |event| {
-                        let (mouse, frame): (&MouseEvent, _) =
-                            (event.unchecked_ref(), target.get_bounding_client_rect());
+                        let mouse: &MouseEvent = event.unchecked_ref();
+                        let frame = target.get_bounding_client_rect();
                         let at =
                             (f64::from(mouse.client_x()) - frame.left(), f64::from(mouse.client_y()) - frame.top());
                         let listener = latest.borrow().clone();
@@ -88,7 +88,10 @@ fn motion(target: &HtmlElement, event: &MouseEvent, at: Point, dragged: &Cell<Op
                 true => Some(Motion::Pinch(-wheel.delta_y().clamp(-30.0, 30.0) / 300.0)),
                 false => (wheel.delta_x().abs() > wheel.delta_y().abs()).then(|| Motion::Slide(-wheel.delta_x())),
             };
-            motion.inspect(|_| event.prevent_default())
+            if motion.is_some() {
+                event.prevent_default();
+            }
+            motion
         }
     }
 }

@@ -8,6 +8,12 @@ use yew::prelude::*;
 /// More rows would make the page sluggish.
 const MOST_ROWS: usize = 500;
 
+#[derive(Clone, Copy)]
+struct Sorting {
+    column: usize,
+    descending: bool,
+}
+
 #[derive(PartialEq, Properties)]
 pub struct ViewProps {
     pub title: &'static str,
@@ -24,8 +30,10 @@ pub struct ViewProps {
 pub fn TableView(ViewProps { title, table, chosen, on_choose }: &ViewProps) -> Html {
     let sorting = use_state(|| None);
     let chosen = *chosen;
-    let order =
-        sorting.map_or_else(|| (0..table.rows.len()).collect(), |(column, descending)| table.order(column, descending));
+    let order = sorting.map_or_else(
+        || (0..table.rows.len()).collect(),
+        |Sorting { column, descending }| table.order(column, descending),
+    );
     let class = |cell: Option<&Cell>| matches!(cell, Some(Cell::Number(_))).then_some("number");
     let first = |column: usize| table.rows.first().and_then(|row| row.get(column));
     let cell = |index: usize, column: usize, cell: &Cell| match on_choose.as_ref().filter(|_| column == 0) {
@@ -35,11 +43,11 @@ pub fn TableView(ViewProps { title, table, chosen, on_choose }: &ViewProps) -> H
         None => cell.rounded().into(),
     };
     let heading = |(column, name): (usize, &&str)| {
-        let sorted = sorting.filter(|sorting| sorting.0 == column).map(|sorting| sorting.1);
+        let sorted = sorting.filter(|sorting| sorting.column == column).map(|sorting| sorting.descending);
         let sorting = sorting.setter();
         html! {
             <th class={class(first(column))} aria-sort={sorted.map(|descending| if descending { "descending" } else { "ascending" })}>
-                <button class="link" onclick={move |_| sorting.set(Some((column, sorted == Some(false))))}>
+                <button class="link" onclick={move |_| sorting.set(Some(Sorting { column, descending: sorted == Some(false) }))}>
                     { name.replace('_', " ") }{ sorted.map_or("", |descending| if descending { " ↓" } else { " ↑" }) }
                 </button>
             </th>

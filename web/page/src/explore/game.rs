@@ -12,20 +12,28 @@ use yew::prelude::*;
 struct Play {
     gaps: u32,
     round: Shared<Round>,
-    /// Rounds played at this size, those that the player won, and those that the perfect reasoner won.
-    score: [u32; 3],
+    score: Score,
+}
+
+/// Rounds at one size.
+#[derive(Clone, Copy, Default)]
+struct Score {
+    played: u32,
+    won: u32,
+    /// Those that the perfect reasoner won.
+    ideal: u32,
 }
 
 impl Play {
-    fn deal(gaps: u32, score: [u32; 3]) -> Self {
+    fn deal(gaps: u32, score: Score) -> Self {
         Self { gaps, round: Shared::new(Round::new((js_sys::Math::random() * 1e15) as u64, 0, gaps)), score }
     }
 
     fn guess(mut self, family: Family) -> Self {
         let truth = self.round.law.family;
-        let [played, won, ideal] = self.score;
-        self.score =
-            [played + 1, won + u32::from(family == truth), ideal + u32::from(self.round.posterior.best() == truth)];
+        self.score.played += 1;
+        self.score.won += u32::from(family == truth);
+        self.score.ideal += u32::from(self.round.posterior.best() == truth);
         self.round.edit().guess = Some(family);
         self
     }
@@ -33,9 +41,9 @@ impl Play {
 
 #[component]
 pub fn Game() -> Html {
-    let play = use_state(|| Play::deal(SIZES[0], [0; 3]));
+    let play = use_state(|| Play::deal(SIZES[0], Score::default()));
     let answer = play.round.answer();
-    let [played, won, ideal] = play.score;
+    let Score { played, won, ideal } = play.score;
     let moral = use_memo(played > 0, |&has_played| has_played.then(moral));
     let handle = play.clone();
     let set = Callback::from(move |next: Play| handle.set(next));
@@ -58,7 +66,7 @@ pub fn Game() -> Html {
                 <div class="row" role="group" aria-label="Your guess">{ for Family::ALL.map(guess) }</div>
                 <div class="row">
                     <button class="next" onclick={set.reform(move |_| Play::deal(gaps, score))}>{ "Next round" }</button>
-                    { choice("Gaps", SIZES.map(|gaps| (gaps, gaps.to_string())), &gaps, set.reform(|gaps| Play::deal(gaps, [0; 3]))) }
+                    { choice("Gaps", SIZES.map(|gaps| (gaps, gaps.to_string())), &gaps, set.reform(|gaps| Play::deal(gaps, Score::default()))) }
                 </div>
                 <p class="answer" role="status">{ answer.unwrap_or_default() }</p>
                 if let Some(moral) = &*moral {

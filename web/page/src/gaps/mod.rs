@@ -26,13 +26,26 @@ const NAMES: [&str; 2] = ["first", "second"];
 #[derive(Clone, Default, PartialEq)]
 struct Form {
     boxes: [String; 2],
-    offered: Option<(Shared<Vec<Sequence>>, [usize; 2])>,
+    offered: Option<Offer>,
     choices: Choices,
     model: Option<Shared<GapModel>>,
 }
 
+#[derive(Clone, PartialEq)]
+struct Offer {
+    sequences: Shared<Vec<Sequence>>,
+    chosen: [usize; 2],
+}
+
 /// Changes the form, and may then ask for a run or fail with a message.
 type Edit = Box<dyn FnOnce(&mut Form) -> Result<Option<Request>, String>>;
+
+fn without_run(change: impl FnOnce(&mut Form) + 'static) -> Edit {
+    Box::new(|form| {
+        change(form);
+        Ok(None)
+    })
+}
 
 impl Form {
     fn take(&mut self, sequences: Vec<Sequence>, chosen: [usize; 2]) {
@@ -44,7 +57,7 @@ impl Form {
             },
             _ => self.boxes = chosen.map(|index| sequences[index].to_fasta()),
         }
-        self.offered = (sequences.len() > 2).then(|| (Shared::new(sequences), chosen));
+        self.offered = (sequences.len() > 2).then(|| Offer { sequences: Shared::new(sequences), chosen });
     }
 
     fn load(&mut self, files: &[File]) -> Result<(), String> {
@@ -92,7 +105,7 @@ pub fn GapsTab(Props { sent }: &Props) -> Html {
             form.set(changed);
         })
     };
-    let on_change = edit.reform(|changed: Form| Box::new(move |form| Ok(None).inspect(|_| *form = changed)));
+    let on_change = edit.reform(|changed: Form| without_run(move |form| *form = changed));
     let run_on = edit.reform(|sequences: Vec<Sequence>| {
         Box::new(move |form| {
             form.take(sequences, [0, 1]);
@@ -108,7 +121,7 @@ pub fn GapsTab(Props { sent }: &Props) -> Html {
     let text_box = |side: usize| {
         let oninput = edit.reform(move |event: InputEvent| {
             let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
-            Box::new(move |form| Ok(None).inspect(|_| form.boxes[side] = text))
+            without_run(move |form| form.boxes[side] = text)
         });
         html! {
             <label class="slider">
@@ -117,12 +130,12 @@ pub fn GapsTab(Props { sent }: &Props) -> Html {
             </label>
         }
     };
-    let offer = form.offered.clone().map(|(sequences, chosen)| {
+    let offer = form.offered.clone().map(|Offer { sequences, chosen }| {
         let names = sequences.iter().map(|sequence| &*sequence.name);
         let all = sequences.clone();
         let on_choose = edit.reform(move |chosen: [usize; 2]| {
             let all = all.to_vec();
-            Box::new(move |form| Ok(None).inspect(|_| form.take(all, chosen)))
+            without_run(move |form| form.take(all, chosen))
         });
         html! { <div class="row offer"><p>{ format!("There are {} sequences. Choose two:", sequences.len()) }</p>{ chooser(names, chosen, &on_choose) }</div> }
     });
