@@ -10,6 +10,12 @@ pub enum SavedProblem {
     DamagedRun(String),
     #[error("the report does not hold its tree. Give the tree too, or run the analysis again")]
     ReportLacksTree,
+    #[error(
+        "the run multiplied its tree's branch lengths by {0}, and this tree's lengths match that tree neither before \
+         nor after. Give --tree-scale {0} if it is in the units of the run's tree file, or --tree-scale 1 if it is in \
+         those of the report's `tree`"
+    )]
+    UnknownTreeUnits(f64),
     #[error("there are no parameters to simulate from")]
     NoParameters,
     #[error("this is not a report of indelscope's ({0}). Choose a report.json that `infer` wrote")]

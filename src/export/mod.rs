@@ -8,15 +8,37 @@ pub mod simulators;
 pub use html::html;
 pub use methods::{command_line, methods};
 
-use crate::formats::table::Table;
-use crate::plot::{self, STUDY_FIGURES, report_figures};
+use crate::plot::{self, REPORT_FIGURES, STUDY_FIGURES, report_figures};
 use crate::report::Report;
-use crate::study::Summary;
+use crate::study::{Study, Summary};
+
+pub const REPORT: &str = "report.json";
+pub const STUDY_TABLE: &str = "study.tsv";
+
+/// Every path that [`files`] gives for one report or another, for use before there is a report.
+pub fn possible_paths() -> Vec<String> {
+    let texts = [REPORT, "report.html", "methods.txt", "ranked_rows.tsv", "ranked_gaps.tsv"].map(String::from);
+    let figures = REPORT_FIGURES.iter().flat_map(|figure| figure_paths(figure.name));
+    let simulators =
+        ["alisim.sh", "alisim-tree.nwk", "alisim-lengths.txt", "control.txt", "insertions.txt", "deletions.txt"]
+            .map(|name| format!("simulators/{name}"));
+    texts.into_iter().chain(figures).chain(simulators).collect()
+}
+
+/// The paths that [`summary_files`] gives.
+pub fn summary_paths() -> Vec<String> {
+    STUDY_FIGURES.iter().flat_map(|figure| figure_paths(figure.name)).chain([STUDY_TABLE.to_owned()]).collect()
+}
+
+/// Those of a figure and of its table.
+pub fn figure_paths(name: &str) -> [String; 2] {
+    [format!("{name}.svg"), format!("{name}.tsv")]
+}
 
 /// Every text that a report gives, with its path. The report itself is first.
 pub fn files(report: &Report) -> Vec<(String, String)> {
     let texts = [
-        ("report.json", report.to_json()),
+        (REPORT, report.to_json()),
         ("report.html", html(report)),
         ("methods.txt", methods(report)),
         ("ranked_rows.tsv", report.ranking.row_table().tsv()),
@@ -31,6 +53,6 @@ pub fn files(report: &Report) -> Vec<(String, String)> {
 }
 
 /// The table of data sets and the figures, with their file names.
-pub fn summary_files(table: &Table, summary: &Summary) -> Vec<(String, String)> {
-    [vec![("study.tsv".to_owned(), table.tsv())], plot::files(&STUDY_FIGURES, summary)].concat()
+pub fn summary_files(study: &Study, summary: &Summary) -> Vec<(String, String)> {
+    [vec![(STUDY_TABLE.to_owned(), study.table().tsv())], plot::files(&STUDY_FIGURES, summary)].concat()
 }

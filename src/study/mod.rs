@@ -2,50 +2,67 @@
 
 mod example;
 mod pairing;
+mod queue;
 pub mod shares;
 mod summary;
+mod table;
 
 pub use example::example;
+use pairing::Collection;
 pub(crate) use pairing::is_prose;
-pub use pairing::{Collection, Pair, Unpaired};
-pub(crate) use summary::Group;
+pub use pairing::{Pair, Unpaired};
+pub use queue::Study;
 pub use summary::{Filter, Summary};
 
-use crate::formats::table::{Cell, Table};
 use crate::input::checksum;
-use crate::report::Report;
-use crate::report::Settings;
-use crate::row;
+use crate::report::{Report, Settings};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use std::rc::Rc;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
-    Report(Box<Report>),
+    Report(Rc<Report>),
     Error(String),
 }
 
 impl<E: std::fmt::Display> From<Result<Report, E>> for Outcome {
     fn from(result: Result<Report, E>) -> Self {
-        result.map_or_else(|error| Self::Error(error.to_string()), |report| Self::Report(Box::new(report)))
+        result.map_or_else(|error| Self::Error(error.to_string()), |report| Self::Report(Rc::new(report)))
     }
 }
 
-/// A finished data set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One data set of a study.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Entry {
     pub name: String,
+    /// Absent where only the outcome is at hand: for a report made elsewhere, or a stored study.
+    #[serde(skip)]
+    pub pair: Option<Rc<Pair>>,
+    /// Absent until the data set is finished.
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: Option<Outcome>,
+}
+
+impl Entry {
+    pub fn report(&self) -> Option<&Rc<Report>> {
+        match &self.outcome {
+            Some(Outcome::Report(report)) => Some(report),
+            Some(Outcome::Error(_)) | None => None,
+        }
+    }
 }
 
 impl Pair {
+    /// As a report of these files has it.
+    pub fn checksum(&self) -> String {
+        checksum(&self.alignment, Some(&self.tree))
+    }
+
     /// Whether `report` was made from these very files with these settings, by this release.
-    pub fn is_answered_by(&self, report: &Report, settings: &Settings) -> bool {
-        report.version == crate::VERSION
-            && report.settings == *settings
-            && report.input.checksum == checksum(&self.alignment, Some(&self.tree))
+    fn is_answered_by(&self, report: &Report, settings: &Settings) -> bool {
+        report.version == crate::VERSION && report.settings == *settings && report.input.checksum == self.checksum()
     }
 }
 
@@ -69,53 +86,6 @@ pub fn file_stem(name: &str) -> String {
 /// Where a data set's report goes within a study's output.
 pub fn report_path(name: &str) -> String {
     format!("reports/{}.json", file_stem(name))
-}
-
-pub fn table<'a>(datasets: impl Iterator<Item = (&'a str, Result<&'a Report, &'a str>)>) -> Table {
-    #[rustfmt::skip]
-    const HEADER: [&str; 33] = [
-        "dataset", "verdict", "most_probable", "zipf", "geometric", "poisson", "accuracy", "adequacy_match",
-        "taxa", "columns", "unique_gaps", "tree_length", "method",
-        "root_length", "root_length_low", "root_length_high",
-        "insertion_rate", "insertion_rate_low", "insertion_rate_high",
-        "deletion_rate", "deletion_rate_low", "deletion_rate_high",
-        "mean_insertion_length", "mean_insertion_length_low", "mean_insertion_length_high",
-        "mean_deletion_length", "mean_deletion_length_low", "mean_deletion_length_high",
-        "insertion_shape", "deletion_shape", "rim", "warnings", "error",
-    ];
-    let cells = |report: &Report| {
-        let [zipf, geometric, poisson] = report.families.values();
-        let input = &report.input;
-        let mut cells = row![report.verdict.name(), report.families.best().name(), zipf, geometric, poisson];
-        cells.extend(row![
-            report.validation.accuracy,
-            report.adequacy.matched,
-            input.taxa as f64,
-            input.columns as f64
-        ]);
-        cells.extend(row![input.unique_gaps(), input.scaled_tree_length(), report.settings.method.name()]);
-        let estimates = report.parameters.named().map(|(_, estimate)| estimate);
-        cells.extend(estimates[..5].iter().flat_map(|estimate| row![estimate.median, estimate.low, estimate.high]));
-        cells.extend(row![
-            estimates[5].median,
-            estimates[6].median,
-            report.variants.rim,
-            report.cautions().join(" "),
-            ""
-        ]);
-        cells
-    };
-    let failed = |error: &str| [row!["error"], vec![Cell::from(""); HEADER.len() - 3], row![error]].concat();
-    Table::new(&HEADER, datasets.map(|(name, outcome)| [row![name], outcome.map_or_else(failed, cells)].concat()))
-}
-
-impl Entry {
-    pub fn as_row(&self) -> (&str, Result<&Report, &str>) {
-        match &self.outcome {
-            Outcome::Report(report) => (&self.name, Ok(report)),
-            Outcome::Error(error) => (&self.name, Err(error)),
-        }
-    }
 }
 
 #[cfg(test)]

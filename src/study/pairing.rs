@@ -4,10 +4,10 @@ use super::{Entry, Outcome};
 use crate::error::{AlignmentProblem, Problem};
 use crate::formats::archive::is_clutter;
 use crate::formats::{self, Content, File};
-use crate::input::checksum;
 use crate::report::Report;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fmt;
 
 const ALIGNMENT_ENDINGS: &[&str] = &[
     "fasta", "fa", "fas", "faa", "fna", "afa", "mfa", "fst", "fsa", "a2m", "ali", "aln", "msa", "pir", "phy", "phylip",
@@ -32,9 +32,15 @@ pub struct Unpaired {
     pub reason: String,
 }
 
+impl fmt::Display for Unpaired {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Not used: {}: {}.", self.file, self.reason)
+    }
+}
+
 /// Each list is in order of name, and no two data sets share one.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Collection {
+pub(super) struct Collection {
     pub pairs: Vec<Pair>,
     /// Reports made elsewhere, and the errors of data sets that failed there.
     pub finished: Vec<Entry>,
@@ -43,9 +49,46 @@ pub struct Collection {
     pub root: String,
 }
 
-/// The folder and the name within it.
-fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Alignment,
+    Tree,
+}
+
+/// The files that are not yet paired.
+#[derive(Default)]
+struct Sides {
+    alignments: Vec<File>,
+    trees: Vec<File>,
+}
+
+impl Sides {
+    fn add(&mut self, side: Side, file: File) {
+        match side {
+            Side::Alignment => self.alignments.push(file),
+            Side::Tree => self.trees.push(file),
+        }
+    }
+
+    fn into_files(self) -> impl Iterator<Item = (Side, File)> {
+        let alignments = self.alignments.into_iter().map(|file| (Side::Alignment, file));
+        alignments.chain(self.trees.into_iter().map(|file| (Side::Tree, file)))
+    }
+}
+
+/// What a run analysed. The same files with other rows left out are other data.
+#[derive(PartialEq, Eq, Hash)]
+struct Data {
+    checksum: String,
+    excluded: BTreeSet<String>,
+}
+
+fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+fn name_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
 fn join(folder: &str, name: &str) -> String {
@@ -58,7 +101,7 @@ fn has_ending(path: &str, endings: &[&str]) -> bool {
 
 /// The file's name without the endings and prefixes that only say what kind of file it is.
 fn stem(path: &str) -> &str {
-    let name = split(path).1;
+    let name = name_of(path);
     let mut stem =
         ["RAxML_bestTree.", "RAxML_bipartitions."].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
     loop {
@@ -74,11 +117,11 @@ fn stem(path: &str) -> &str {
 
 /// The folder and the stem.
 fn stem_path(path: &str) -> String {
-    join(split(path).0, stem(path))
+    join(folder_of(path), stem(path))
 }
 
 pub(crate) fn is_prose(path: &str) -> bool {
-    let name = split(path).1.to_uppercase();
+    let name = name_of(path).to_uppercase();
     name.starts_with("README") || name.starts_with("LICEN") || name.ends_with(".MD")
 }
 
@@ -91,12 +134,12 @@ fn is_unaligned(file: &File) -> bool {
 fn is_by_product(tree: &File) -> bool {
     has_ending(&tree.name, &["contree", "support", "dnd"])
         || tree.name.ends_with(".con.tre")
-        || split(&tree.name).1.starts_with("RAxML_bipartitions.")
+        || name_of(&tree.name).starts_with("RAxML_bipartitions.")
 }
 
 /// As IQ-TREE and RAxML name theirs.
 fn is_best_tree(tree: &File) -> bool {
-    has_ending(&tree.name, &["treefile", "besttree"]) || split(&tree.name).1.starts_with("RAxML_bestTree.")
+    has_ending(&tree.name, &["treefile", "besttree"]) || name_of(&tree.name).starts_with("RAxML_bestTree.")
 }
 
 /// The number of bytes of leading folders that all the paths share.
@@ -117,18 +160,18 @@ impl Collection {
         let shared = shared_folders(&files);
         let mut collection =
             Self { root: files.first().map_or("", |file| &file.name[..shared]).to_owned(), ..Self::default() };
-        let mut sides = [Vec::new(), Vec::new()];
+        let mut sides = Sides::default();
         let mut results = Vec::new();
         for mut file in files {
             file.name.drain(..shared);
             // A damaged file is still paired by its ending, so that its data set gets a proper error.
             match if is_prose(&file.name) { Content::Other } else { file.content() } {
-                Content::Alignment | Content::AlignmentAndTree => sides[0].push(file),
-                Content::Tree => sides[1].push(file),
+                Content::Alignment | Content::AlignmentAndTree => sides.alignments.push(file),
+                Content::Tree => sides.trees.push(file),
                 Content::Report => results.push(file),
-                Content::Other if split(&file.name).1 == "error.txt" => results.push(file),
-                Content::Other if has_ending(&file.name, ALIGNMENT_ENDINGS) => sides[0].push(file),
-                Content::Other if has_ending(&file.name, TREE_ENDINGS) => sides[1].push(file),
+                Content::Other if name_of(&file.name) == "error.txt" => results.push(file),
+                Content::Other if has_ending(&file.name, ALIGNMENT_ENDINGS) => sides.alignments.push(file),
+                Content::Other if has_ending(&file.name, TREE_ENDINGS) => sides.trees.push(file),
                 Content::Other
                     if has_ending(file.name.trim_end_matches(".gz"), &["zip", "tar", "tgz", "7z", "rar"]) =>
                 {
@@ -137,15 +180,15 @@ impl Collection {
                 Content::Other => collection.leave(file, "it is neither an alignment, a tree nor a report"),
             }
         }
-        collection.prefer(&mut sides[0], is_unaligned, "it is not aligned, and an alignment has the same name");
+        collection.prefer(&mut sides.alignments, is_unaligned, "it is not aligned, and an alignment has the same name");
         for is_lesser in [is_by_product, |file: &File| !is_best_tree(file)] {
-            collection.prefer(&mut sides[1], is_lesser, "a better tree has the same name");
+            collection.prefer(&mut sides.trees, is_lesser, "a better tree has the same name");
         }
         // IQ-TREE adds its ending to the whole name of the alignment that it read.
         let sources: HashSet<String> =
-            sides[1].iter().filter_map(|tree| Some(tree.name.rsplit_once('.')?.0.into())).collect();
+            sides.trees.iter().filter_map(|tree| Some(tree.name.rsplit_once('.')?.0.into())).collect();
         collection.prefer(
-            &mut sides[0],
+            &mut sides.alignments,
             |file| !sources.contains(&file.name),
             "the tree is named after another alignment",
         );
@@ -167,42 +210,57 @@ impl Collection {
         }
     }
 
-    fn pair_up(&mut self, mut sides: [Vec<File>; 2]) {
+    fn pair_up(&mut self, mut sides: Sides) {
         // Counted first, because two files that are merely left over in a folder are no pair.
-        let mut counts: BTreeMap<String, [usize; 2]> = BTreeMap::new();
-        for (side, files) in sides.iter().enumerate() {
-            files.iter().for_each(|file| counts.entry(split(&file.name).0.to_owned()).or_default()[side] += 1);
-        }
-        let is_lone = |path: &str| counts[split(path).0] == [1, 1];
+        let alignments = count_by_folder(&sides.alignments);
+        let trees = count_by_folder(&sides.trees);
+        let is_lone = |path: &str| [&alignments, &trees].iter().all(|counts| counts.get(folder_of(path)) == Some(&1));
         // A tree that has alignments beside it belongs to no other folder's.
-        let may_cross = |path: &str, side: usize| side == 0 || counts[split(path).0][0] == 0;
+        let may_cross = |path: &str, side| side == Side::Alignment || !alignments.contains_key(folder_of(path));
         self.pair_by(&mut sides, |path, _| Some(stem_path(path)));
-        self.pair_by(&mut sides, |path, side| may_cross(path, side).then(|| join(split(split(path).0).0, stem(path))));
+        self.pair_by(&mut sides, |path, side| {
+            may_cross(path, side).then(|| join(folder_of(folder_of(path)), stem(path)))
+        });
         self.pair_by(&mut sides, |path, side| may_cross(path, side).then(|| stem(path).to_owned()));
-        self.pair_by(&mut sides, |path, _| is_lone(path).then(|| split(path).0.to_owned()));
-        for file in sides[0].extract_if(.., |file| file.content() == Content::AlignmentAndTree) {
+        self.pair_by(&mut sides, |path, _| is_lone(path).then(|| folder_of(path).to_owned()));
+        for file in sides.alignments.extract_if(.., |file| file.content() == Content::AlignmentAndTree) {
             self.pairs.push(Pair { name: stem_path(&file.name), alignment: file.clone(), tree: file });
         }
-        for (files, other) in sides.into_iter().zip(["tree", "alignment"]) {
+        for (side, file) in sides.into_files() {
+            let other = match side {
+                Side::Alignment => "tree",
+                Side::Tree => "alignment",
+            };
             let reason =
                 format!("no {other}, or more than one, goes with it. Give each pair a name or a folder of its own");
-            files.into_iter().for_each(|file| self.leave(file, &reason));
+            self.leave(file, &reason);
         }
     }
 
-    /// A data set counts once, however many reports of it there are.
+    /// The same data count once, however many reports of them there are.
     fn add_results(&mut self, results: Vec<File>) {
-        let of_pair = |pair: &Pair| checksum(&pair.alignment, Some(&pair.tree));
-        let mut counted: HashSet<String> =
-            if results.is_empty() { HashSet::new() } else { self.pairs.iter().map(of_pair).collect() };
+        if results.is_empty() {
+            return;
+        }
+        let mut sources: HashMap<Data, String> = HashMap::new();
+        for pair in &self.pairs {
+            sources.insert(Data { checksum: pair.checksum(), excluded: BTreeSet::new() }, pair.alignment.name.clone());
+        }
         for file in results {
             let entry = finished(&file, &self.root);
-            match &entry.outcome {
-                Outcome::Report(report) if !counted.insert(report.input.checksum.clone()) => {
-                    self.leave(file, "the data that it reports on are in the study already")
+            if let Some(report) = entry.report() {
+                let excluded = report.settings.exclude.iter().cloned().collect();
+                let data = Data { checksum: report.input.checksum.clone(), excluded };
+                if let Some(source) = sources.get(&data) {
+                    let reason = format!(
+                        "the data that it reports on are in the study already, from {source}. Remove that to use this"
+                    );
+                    self.leave(file, &reason);
+                    continue;
                 }
-                _ => self.finished.push(entry),
+                sources.insert(data, file.name);
             }
+            self.finished.push(entry);
         }
     }
 
@@ -211,25 +269,23 @@ impl Collection {
     }
 
     /// Pairs the files that are the only alignment and the only tree with their key, which becomes the name.
-    fn pair_by(&mut self, sides: &mut [Vec<File>; 2], key: impl Fn(&str, usize) -> Option<String>) {
-        let mut groups: BTreeMap<String, [Vec<File>; 2]> = BTreeMap::new();
-        for (side, files) in sides.iter_mut().enumerate() {
-            for file in std::mem::take(files) {
-                match key(&file.name, side) {
-                    Some(key) => groups.entry(key).or_default()[side].push(file),
-                    None => files.push(file),
-                }
+    fn pair_by(&mut self, sides: &mut Sides, key: impl Fn(&str, Side) -> Option<String>) {
+        let mut groups: BTreeMap<String, Sides> = BTreeMap::new();
+        for (side, file) in std::mem::take(sides).into_files() {
+            match key(&file.name, side) {
+                Some(key) => groups.entry(key).or_default().add(side, file),
+                None => sides.add(side, file),
             }
         }
-        for (name, [mut alignments, mut trees]) in groups {
-            if (alignments.len(), trees.len()) == (1, 1) {
+        for (name, Sides { mut alignments, mut trees }) in groups {
+            if alignments.len() == 1 && trees.len() == 1 {
                 let alignment = alignments.remove(0);
                 let tree = trees.remove(0);
                 let name = if name.is_empty() { stem(&alignment.name).to_owned() } else { name };
                 self.pairs.push(Pair { name, alignment, tree });
             }
-            sides[0].extend(alignments);
-            sides[1].extend(trees);
+            sides.alignments.extend(alignments);
+            sides.trees.extend(trees);
         }
     }
 
@@ -256,10 +312,19 @@ impl Collection {
     }
 }
 
+fn count_by_folder(files: &[File]) -> HashMap<String, usize> {
+    let mut counts = HashMap::new();
+    for file in files {
+        *counts.entry(folder_of(&file.name).to_owned()).or_default() += 1;
+    }
+    counts
+}
+
 /// `report.json` and `error.txt` take their folder's name, and other reports their own.
 fn finished(file: &File, root: &str) -> Entry {
-    let (folder, own) = split(&file.name);
-    let folder = if folder.is_empty() { split(root.trim_end_matches('/')).1 } else { folder };
+    let folder = folder_of(&file.name);
+    let own = name_of(&file.name);
+    let folder = if folder.is_empty() { name_of(root.trim_end_matches('/')) } else { folder };
     let named_by_folder = ["report.json", "error.txt"].contains(&own) && !folder.is_empty();
     let name = if named_by_folder { folder } else { file.name.trim_end_matches(".json") };
     let outcome = if own == "error.txt" {
@@ -267,7 +332,11 @@ fn finished(file: &File, root: &str) -> Entry {
     } else {
         file.read(Report::from_json).into()
     };
-    Entry { name: percent_encoding::percent_decode_str(name).decode_utf8_lossy().into_owned(), outcome }
+    Entry {
+        name: percent_encoding::percent_decode_str(name).decode_utf8_lossy().into_owned(),
+        pair: None,
+        outcome: Some(outcome),
+    }
 }
 
 #[cfg(test)]

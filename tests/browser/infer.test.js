@@ -37,6 +37,18 @@ test("without a service worker it runs on one thread, to the same report", async
   assert.match(await text(page, ".note"), /on 1 thread\./);
 });
 
+test("a new seed is drawn at a click, and the report records it", async () => {
+  const page = await visit((await host()).url);
+  const seed = () => page.$eval(".infer [name=seed]", (input) => input.value);
+  const seeds = [await seed()];
+  for (const _ of [1, 2]) {
+    await click(page, ".infer .new-seed");
+    seeds.push(await seed());
+  }
+  assert.ok(seeds[0] === "1" && new Set(seeds).size === 3, `seeds: ${seeds}`);
+  assert.equal(JSON.parse(await runQuickly(page, "zipf")).seed, Number(seeds[2]));
+});
+
 test("a run can be cancelled, and the next one shows its own result", async () => {
   const page = await visit((await host()).url);
   await click(page, "#example-zipf");

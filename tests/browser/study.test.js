@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { test } from "node:test";
-import { assertUsable, click, download, host, indelscope, root, text, upload } from "./harness.js";
+import { assertUsable, click, download, host, indelscope, root, set, text, upload } from "./harness.js";
 import { visit } from "./suite.js";
 
 const zip = (folder, ...words) => execFileSync("python3", ["-m", "zipfile", ...words], { cwd: folder });
@@ -44,7 +44,7 @@ async function compare(page, folder, archive, count, effort) {
   zip(folder, "-e", "page.zip", "page");
   indelscope(folder, "study", archive, "--out=command", `--effort=${effort}`);
   const [inPage, natively] = ["page", "command"].map((side) => {
-    const files = readdirSync(`${folder}/${side}`, { recursive: true }).filter((name) => name.includes("."));
+    const files = readdirSync(`${folder}/${side}`, { recursive: true }).filter((name) => /^[^.].*\./.test(name));
     return new Map(files.map((name) => [name, readFileSync(`${folder}/${side}/${name}`, "utf8")]));
   });
   assert.deepEqual(inPage, natively);
@@ -76,6 +76,47 @@ test("a zip gives the command's results, which outlast a reload until they are f
     return (await settled(database.transaction("study").objectStore("study").count())) === 0;
   });
   assert.deepEqual(await names(page), []);
+});
+
+/** Makes the stored study look as an older release would have left it. */
+async function ageStore() {
+  const settled = (request) =>
+    new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+  const database = await settled(indexedDB.open("indelscope"));
+  const store = database.transaction("study", "readwrite").objectStore("study");
+  const [keys, texts] = await Promise.all([settled(store.getAllKeys()), settled(store.getAll())]);
+  const list = texts[keys.indexOf("list 1")];
+  if (!list || JSON.parse(list).rows.some((row) => !row.report && !row.error)) return false;
+  const { version } = JSON.parse(texts.find((text) => text !== list));
+  const aged = (text) => text.replaceAll(` ${version} `, " 0.0.1 ").replaceAll(`"${version}"`, '"0.0.1"');
+  store.clear();
+  await Promise.all(keys.map((key, index) => settled(store.put(aged(texts[index]), aged(key)))));
+  return true;
+}
+
+test("an older release's study is shown, and redone on resuming", async () => {
+  const archive = smallArchive(mkdtempSync(`${tmpdir()}/indelscope-`));
+  const page = await visit(`${(await host()).url}#study`);
+  await page.waitForSelector("#study-files");
+  await upload(page, "#study-files", archive);
+  await page.select(".study [name=effort]", "quick");
+  await click(page, "#run-study");
+  await finished(page, 3);
+  await page.waitForFunction(ageStore, { polling: 200 });
+
+  await page.reload();
+  await finished(page, 3);
+  assert.match(await text(page, ".study p.caution"), /another release \(0\.0\.1\)/);
+  await upload(page, "#study-files", archive);
+  await page.waitForFunction(() => document.querySelector(".tally").textContent.startsWith("0 of 3"));
+  await click(page, "#run-study");
+  await finished(page, 3);
+  assert.equal(await page.$(".study p.caution"), null);
+
+  await set(page, ".study [name=zipf_shape]", "3, 4");
+  await click(page, "#run-study");
+  assert.match(await text(page, ".study .error"), /must overlap/);
+  assert.equal((await page.$$(".datasets .badge")).length, 2);
 });
 
 test("the example study draws its figures after one click", async () => {

@@ -142,3 +142,12 @@ test("it works offline after one visit, and a new release replaces the copy", as
   await click(offline, "#run");
   assert.match(await text(offline, ".note"), /on 2 threads/);
 });
+
+test("a released run is saved again unchanged, and never looks tampered with", async () => {
+  const released = `${root}tests/data/runs/format-1.indelscope`;
+  const page = await visit((await host()).url);
+  await upload(page, "#alignment", released);
+  assert.deepEqual(await download(page, ".save-run"), readFileSync(released));
+  await click(page, ".check");
+  assert.match(await text(page, ".checked, .undecided, .error"), /to the last digit|nothing against the file/);
+});

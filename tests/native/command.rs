@@ -1,6 +1,7 @@
 //! The command, as scripts use it.
 
-use crate::{command, refusal, stdout, tsv};
+use crate::{command, path, refusal, stdout, tsv};
+use indelscope::formats::newick;
 use serde_json::Value;
 use std::io::Read;
 use std::process::Stdio;
@@ -79,6 +80,10 @@ fn bad_input_exits_with_2() {
         (format!("{SIMULATE} --prior 400,300"), "the smaller first"),
         (format!("{SIMULATE} --prior 1,4000000000"), "root length's prior"),
         (format!("{SIMULATE} --from www/examples/zipf.fasta"), "not a report"),
+        (format!("{SIMULATE} --prior 300,400 --root-length 50"), "cannot be used with"),
+        (format!("{SIMULATE} --from tests/data/reports/format-1.json --deletion-rate 0.1"), "cannot be used with"),
+        (format!("{SIMULATE} --prior 300,400 --tree-scale 0"), "a number above 0"),
+        (format!("{SIMULATE} --prior 300,400 --seed any"), "or `random`"),
     ];
     for (arguments, words) in cases {
         let message = refusal(&mut command(&arguments));
@@ -93,4 +98,53 @@ fn a_closed_pipe_ends_quietly() {
     child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+}
+
+#[test]
+fn a_scaled_runs_model_is_simulated_alike_along_its_tree_in_either_unit() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    let in_folder = |arguments: &str| {
+        let mut command = command(arguments);
+        command.current_dir(&folder);
+        command
+    };
+    let tree = crate::example("zipf").tree;
+    write("original.nwk", &newick::write(&tree.scaled(100.0)));
+    write("other.nwk", &newick::write(&tree.scaled(30.0)));
+    let mut infer = in_folder("infer --effort quick --exclude t2 --json");
+    let report = stdout(infer.arg(path("www/examples/zipf.fasta")).arg("original.nwk"));
+    write("report.json", &report);
+    let report = json(&report);
+    write("own.nwk", report["tree"].as_str().unwrap());
+
+    let simulate = |tree: &str| in_folder(&format!("simulate {tree} --from report.json --count 200 --print summary"));
+    let expected = simulate("").output().unwrap();
+    assert_eq!(simulate("own.nwk").output().unwrap(), expected);
+    let gaps = |table: &[u8]| tsv(table)[0]["TOT_NUM_UNIQUE_GAPS"].parse::<f64>().unwrap();
+    // A wrong unit is a factor of 100. The original has one tip more, which adds far less than half.
+    let original = simulate("original.nwk").output().unwrap();
+    assert!((0.9..1.5).contains(&(gaps(&original.stdout) / gaps(&expected.stdout))));
+    assert!(String::from_utf8_lossy(&original.stderr).contains("are multiplied by"));
+
+    assert!(refusal(&mut simulate("other.nwk")).contains("--tree-scale"));
+    let stated = format!("original.nwk --tree-scale {}", report["input"]["tree_scale"]);
+    assert_eq!(stdout(&mut simulate(&stated)).as_bytes(), original.stdout);
+}
+
+#[test]
+fn a_random_seed_is_told_and_repeats_the_run() {
+    let draw = |arguments: &str| {
+        let output = command(&format!("{arguments} --seed random")).output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        let seed: u64 = message.strip_prefix("The seed is ").unwrap().split('.').next().unwrap().parse().unwrap();
+        (seed, String::from_utf8(output.stdout).unwrap())
+    };
+    let simulate = format!("{SIMULATE} --prior 300,400");
+    let (seed, alignment) = draw(&simulate);
+    assert_eq!(stdout(&mut command(&format!("{simulate} --seed {seed}"))), alignment);
+    assert_eq!(stdout(&mut command(&simulate)), stdout(&mut command(&format!("{simulate} --seed 1"))));
+    let (other, report) = draw(&format!("infer {PAIR} --effort quick --aligner none --json"));
+    assert_ne!(other, seed);
+    assert_eq!(json(&report)["settings"]["seed"], other);
 }

@@ -1,10 +1,15 @@
 //! `indelscope study`, and the workflow around it.
 
-use crate::{command, path, refusal, stdout, tsv};
+use crate::folders::listing;
+use crate::{command, file, path, refusal, stdout, tsv};
+use indelscope::formats::File;
+use indelscope::report::{Report, Settings};
+use indelscope::study::{self, Pair, Study};
 use serde_json::Value;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::rc::Rc;
 
 /// Two small data sets under awkward names, one with a broken tree, and a file on its own.
 fn lay_out(folder: &Path) {
@@ -64,6 +69,77 @@ fn a_study_goes_past_bad_data_and_resumes() {
         (&from_reports["datasets"][0]["name"], &from_reports["summary"]["datasets"]),
         (&"=sum(a b)".into(), &2.into())
     );
+}
+
+#[test]
+fn the_folder_holds_one_studys_reports_and_loses_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let data = &folder.path().join("data");
+    let out = &folder.path().join("results");
+    lay_out(data);
+    let first = study(data, out, "");
+    let theirs = out.join("reports/theirs.json");
+    fs::copy(out.join("reports/gene.json"), &theirs).unwrap();
+    let whole = listing(out);
+    let table = fs::read(out.join("study.tsv")).unwrap();
+
+    let mut bad = command("study --prior zipf_shape=3,4 --out");
+    assert!(refusal(bad.arg(out).arg(data)).contains("must overlap"));
+    assert_eq!((listing(out), fs::read(out.join("study.tsv")).unwrap()), (whole.clone(), table));
+    let mut bad = command("study --prior zipf_shape=3,4 --out");
+    refusal(bad.arg(out.join("new")).arg(data));
+    assert!(!out.join("new").exists());
+
+    // Release 0.1.0 kept no ledger.
+    for has_ledger in [true, false] {
+        if !has_ledger {
+            fs::remove_file(out.join(".indelscope-study")).unwrap();
+        }
+        fs::rename(data.join("=sum(a b)"), folder.path().join("away")).unwrap();
+        study(data, out, "");
+        assert_eq!(listing(&out.join("reports")), ["gene.json", "theirs.json"].map(String::from).into());
+        assert!(out.join("reports/.=sum(a b).json").exists());
+        fs::rename(folder.path().join("away"), data.join("=sum(a b)")).unwrap();
+        assert_eq!(study(data, out, ""), first);
+        assert_eq!(listing(out), whole);
+    }
+    // Reports that are the input are not the leftovers of another study.
+    study(&out.join("reports"), out, "");
+    assert_eq!(listing(out), whole);
+}
+
+fn saved_report() -> Report {
+    file(&path("tests/data/reports/format-1.json")).read(Report::from_json).unwrap()
+}
+
+#[test]
+fn two_reports_of_one_gene_are_both_used_or_one_is_said_to_be_left() {
+    let whole = Report { version: indelscope::VERSION.into(), ..saved_report() };
+    let mut without = whole.clone();
+    without.settings.exclude.push("t3".into());
+    let mut reseeded = whole.clone();
+    reseeded.settings.seed += 1;
+    let files = [("a", whole), ("b", without), ("c", reseeded)];
+    let files = files.map(|(name, report)| File::new(format!("{name}/report.json"), report.to_json()));
+    let study = Study::from_files(files.into()).unwrap();
+    assert_eq!(Vec::from_iter(study.entries().iter().map(|entry| &entry.name)), ["a", "b"]);
+    assert!(matches!(&study.warnings()[..], [warning] if warning.contains("a and b come from the same files")));
+    assert!(study.unpaired[0].file == "c/report.json" && study.unpaired[0].reason.contains("from a/report.json"));
+}
+
+#[test]
+fn only_this_releases_report_spares_a_data_set_its_run() {
+    let settings = Settings::default();
+    for (version, waiting) in [(indelscope::VERSION, 0), ("0.0.1", 1)] {
+        let stored = |pair: &Pair| {
+            let mut report = Report { version: version.into(), settings: settings.clone(), ..saved_report() };
+            report.input.checksum = pair.checksum();
+            Some(Rc::new(report))
+        };
+        let mut study = Study::from_files(study::example()[..2].to_vec()).unwrap();
+        study.resume(&settings, stored).unwrap();
+        assert_eq!(study.waiting().count(), waiting);
+    }
 }
 
 #[test]

@@ -1,11 +1,8 @@
 //! Following a run up, and saving it.
 
-use crate::{command, file, path, refusal, stdout};
-use indelscope::formats::File;
-use indelscope::formats::archive;
+use crate::{command, path, refusal, stdout};
 use indelscope::model::Quantity;
 use indelscope::report::{Report, Verdict};
-use indelscope::run::Run;
 use std::process::Command;
 
 fn infer(arguments: &str) -> Report {
@@ -76,7 +73,7 @@ fn a_built_tree_is_offered_and_marked() {
 }
 
 #[test]
-fn a_saved_run_opens_and_a_rerun_tells_whether_it_was_changed() {
+fn a_saved_run_opens_and_a_rerun_bears_it_out() {
     let folder = tempfile::tempdir().unwrap();
     let saved = folder.path().join("run.indelscope");
     let printed = stdout(
@@ -85,27 +82,4 @@ fn a_saved_run_opens_and_a_rerun_tells_whether_it_was_changed() {
     assert_eq!(stdout(command("open --check").arg(&saved)), printed);
     assert_eq!(stdout(command("open").arg(folder.path().join("report.json"))), printed);
     assert_eq!(stdout(command("simulate --from").arg(&saved)).matches('>').count(), 7);
-
-    let mut run = Run::open(&file(&saved)).unwrap();
-    run.report.families.poisson += 0.01;
-    std::fs::write(&saved, run.save()).unwrap();
-    let output = command("open --check").arg(&saved).output().unwrap();
-    assert_eq!(output.status.code(), Some(3));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("differs from the saved result in families."));
-}
-
-/// Every format that was ever released must still open, whole.
-#[test]
-fn saved_runs_open() {
-    let saved = file(&path("tests/data/runs/format-1.indelscope"));
-    let run = Run::open(&saved).unwrap();
-    assert_eq!(indelscope::input::checksum(&run.inputs.alignment, run.inputs.tree.as_ref()), run.report.input.checksum);
-    assert_eq!(indelscope::summary::statistics_of(&run.view.as_ref().unwrap().alignment.rows), run.report.statistics);
-    let report = archive::entries(&saved).unwrap().into_iter().find(|part| part.name == "report.json").unwrap();
-    let values = [run.report.to_json().as_bytes(), &report.bytes].map(|json| serde_json::from_slice(json).unwrap());
-    assert!(crate::inference::holds(&values[0], &values[1]));
-
-    let error = |bytes: Vec<u8>| Run::open(&File::new("run", bytes)).unwrap_err().to_string();
-    assert!(error(archive::pack([("run.json".to_owned(), r#"{"format": 2}"#)])).contains("newer release"));
-    assert!(error(saved.bytes[..saved.bytes.len() / 2].to_vec()).contains("damaged"));
 }

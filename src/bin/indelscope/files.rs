@@ -32,6 +32,11 @@ pub fn read(path: &Path) -> anyhow::Result<File> {
     Ok(file)
 }
 
+/// For a file that need not be there. A device or a pipe is not read, since that could block.
+pub fn read_if_plain(path: &Path) -> Option<File> {
+    if path.is_file() { read(path).ok() } else { None }
+}
+
 /// A file, or all within a folder in order of name, but for hidden clutter and the folder `skipped`, which is canonical.
 pub fn walk(top: &Path, skipped: Option<&Path>) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
     let wanted = move |entry: &DirEntry| {

@@ -1,15 +1,23 @@
 //! `indelscope gaps`, with `train` and `evaluate`.
 
+use crate::folder::{Folder, as_files};
 use crate::{files, progress};
+use indelscope::export::figure_paths;
 use indelscope::formats::File;
 use indelscope::formats::table::Table;
 use indelscope::gaps::evaluation::evaluate;
+use indelscope::gaps::families::gather;
 use indelscope::gaps::sequences::pick;
 use indelscope::gaps::training::train;
 use indelscope::gaps::{Choices, GapModel, GapReport, Matrix, Rules, Sequence, judge};
 use indelscope::plot::gaps::{Excerpt, PRECISION_RECALL, SHADED, TAILS};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
+
+const PAIR_JSON: &str = "gaps.json";
+const PAIR_TABLE: &str = "gaps.tsv";
+const EVALUATION_JSON: &str = "evaluation.json";
+const EVALUATION_TABLE: &str = "rules.tsv";
 
 /// Align two sequences, and judge which gaps can be trusted
 ///
@@ -110,14 +118,20 @@ struct Judging {
 }
 
 impl Families {
-    fn read(&self) -> anyhow::Result<Vec<File>> {
-        let mut found = Vec::new();
+    fn paths(&self) -> anyhow::Result<Vec<PathBuf>> {
+        let mut paths = Vec::new();
         for entry in self.families.iter().flat_map(|path| files::walk(path, None)) {
             let entry = entry?;
-            found.extend((!entry.file_type().is_dir()).then(|| files::read(entry.path())).transpose()?);
+            if !entry.file_type().is_dir() {
+                paths.push(entry.into_path());
+            }
         }
-        Ok(indelscope::gaps::families::gather(found)?)
+        Ok(paths)
     }
+}
+
+fn read_all(paths: &[PathBuf]) -> anyhow::Result<Vec<File>> {
+    paths.iter().map(|path| files::read(path)).collect()
 }
 
 impl Scores {
@@ -127,20 +141,36 @@ impl Scores {
 }
 
 impl Judging {
-    fn prepare(&self) -> anyhow::Result<(Choices, Option<GapModel>, Rules)> {
-        let model =
-            self.model.as_deref().map(|path| anyhow::Ok(files::read(path)?.read(GapModel::from_json)?)).transpose()?;
-        Ok((self.scores.choices(), model, Rules { threshold: self.threshold, length: self.length }))
+    fn model(&self) -> anyhow::Result<Option<GapModel>> {
+        self.model.as_deref().map(|path| anyhow::Ok(files::read(path)?.read(GapModel::from_json)?)).transpose()
     }
 
-    /// The first of `texts` is the JSON.
-    fn deliver(&self, readable: &str, texts: Vec<(String, String)>) -> anyhow::Result<()> {
-        let printed = files::print(if self.json { &texts[0].1 } else { readable });
-        if let Some(folder) = &self.out {
-            texts.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text))?;
-        }
-        Ok(printed?)
+    fn rules(&self) -> Rules {
+        Rules { threshold: self.threshold, length: self.length }
     }
+
+    /// Refuses, before the run, a folder where one of `names` would replace an input.
+    fn folder(
+        &self,
+        tool: &str,
+        inputs: &[PathBuf],
+        names: impl Iterator<Item = String>,
+        reconstruct: fn(&Path) -> Option<Vec<File>>,
+    ) -> anyhow::Result<Option<Folder>> {
+        let Some(out) = &self.out else { return Ok(None) };
+        let folder = Folder::open(out, tool, inputs.iter().chain(&self.model), reconstruct)?;
+        folder.reserve(names)?;
+        Ok(Some(folder))
+    }
+}
+
+/// Each of the two outputs is tried even if the other fails, so that the result is not lost.
+fn deliver(text: &str, folder: Option<Folder>, files: &[File]) -> anyhow::Result<()> {
+    let printed = files::print(text);
+    if let Some(folder) = folder {
+        folder.replace(files)?;
+    }
+    Ok(printed?)
 }
 
 fn with_table(text: &str, table: &Table) -> String {
@@ -151,42 +181,62 @@ pub fn run(Arguments { task, sequences, pair, judging }: Arguments) -> anyhow::R
     match task {
         None => run_pair(&sequences, &pair, &judging),
         Some(Task::Train { families, scores, out, origin }) => {
-            let sources = families.read()?;
-            files::check_outputs(
-                sources.iter().map(|file| &file.name).map(PathBuf::from).chain(families.families),
-                &[&out],
-            )?;
+            let paths = families.paths()?;
+            files::check_outputs(paths.iter().chain(&families.families), &[&out])?;
+            let sources = gather(read_all(&paths)?)?;
             let model = train(&sources, scores.choices(), origin.as_deref(), &mut progress::monitor())?;
             files::write(&out, model.to_json())?;
             Ok(files::print(&with_table(&model.sentence(), &model.table()))?)
         }
-        Some(Task::Evaluate { families, judging }) => {
-            let (choices, model, rules) = judging.prepare()?;
-            let evaluation = evaluate(&families.read()?, choices, model.as_ref(), rules, &mut progress::monitor())?;
-            let mut texts = vec![
-                ("evaluation.json".into(), indelscope::formats::json(&evaluation)),
-                ("rules.tsv".into(), evaluation.table().tsv()),
-            ];
-            texts.extend(indelscope::plot::files([&PRECISION_RECALL], &evaluation));
-            judging.deliver(&with_table(&evaluation.sentence(), &evaluation.table()), texts)
-        }
+        Some(Task::Evaluate { families, judging }) => run_evaluation(&families.paths()?, &judging),
     }
 }
 
+fn run_evaluation(paths: &[PathBuf], judging: &Judging) -> anyhow::Result<()> {
+    let model = judging.model()?;
+    let sources = gather(read_all(paths)?)?;
+    let names =
+        [EVALUATION_JSON, EVALUATION_TABLE].map(String::from).into_iter().chain(figure_paths(PRECISION_RECALL.name));
+    // Every evaluation of release 0.1.0 wrote these same files, so none is left over.
+    let folder = judging.folder("evaluate", paths, names, |_| None)?;
+    let choices = judging.scores.choices();
+    let evaluation = evaluate(&sources, choices, model.as_ref(), judging.rules(), &mut progress::monitor())?;
+    let json = indelscope::formats::json(&evaluation);
+    let mut files =
+        vec![File::new(EVALUATION_JSON, json.clone()), File::new(EVALUATION_TABLE, evaluation.table().tsv())];
+    files.extend(as_files(indelscope::plot::files([&PRECISION_RECALL], &evaluation)));
+    let text = if judging.json { json } else { with_table(&evaluation.sentence(), &evaluation.table()) };
+    deliver(&text, folder, &files)
+}
+
 fn run_pair(paths: &[PathBuf], wanted: &[String], judging: &Judging) -> anyhow::Result<()> {
-    let (choices, model, rules) = judging.prepare()?;
-    let sources = paths.iter().map(|path| files::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let model = judging.model()?;
+    let sources = read_all(paths)?;
     let sequences = sources.iter().map(Sequence::read_all).collect::<Result<Vec<_>, _>>()?.concat();
     let wanted = wanted.first_chunk().map(|names: &[String; 2]| names.each_ref().map(String::as_str));
     let pair = pick(&sequences, wanted).map_err(|problem| sources[0].blame(problem))?;
-    let report = Rc::new(judge(&pair, choices, model.as_ref(), rules, &mut progress::monitor())?);
-    let mut texts = vec![
-        ("gaps.json".into(), report.to_json()),
-        ("gaps.tsv".into(), report.table().tsv()),
-        (format!("{}.svg", SHADED.name), SHADED.svg(&Excerpt::whole(report.clone()))),
+    let names = [PAIR_JSON.to_owned(), PAIR_TABLE.to_owned(), format!("{}.svg", SHADED.name)];
+    let folder = judging.folder("gaps", paths, names.into_iter().chain(figure_paths(TAILS.name)), reconstruct_pair)?;
+    let choices = judging.scores.choices();
+    let report = Rc::new(judge(&pair, choices, model.as_ref(), judging.rules(), &mut progress::monitor())?);
+    let text = if judging.json { report.to_json() } else { readable(&report) };
+    let mut files = vec![
+        File::new(PAIR_JSON, report.to_json()),
+        File::new(PAIR_TABLE, report.table().tsv()),
+        File::new(format!("{}.svg", SHADED.name), SHADED.svg(&Excerpt::whole(report.clone()))),
     ];
-    texts.extend(indelscope::plot::files((!report.tails.is_empty()).then_some(&TAILS), &report));
-    judging.deliver(&readable(&report), texts)
+    files.extend(tail_files(&report));
+    deliver(&text, folder, &files)
+}
+
+/// The only files that one pair has and another lacks.
+fn tail_files(report: &GapReport) -> Vec<File> {
+    as_files(indelscope::plot::files((!report.tails.is_empty()).then_some(&TAILS), report))
+}
+
+fn reconstruct_pair(folder: &Path) -> Option<Vec<File>> {
+    let json = files::read_if_plain(&folder.join(PAIR_JSON))?;
+    Some(tail_files(&serde_json::from_slice(&json.bytes).ok()?))
 }
 
 fn readable(report: &GapReport) -> String {

@@ -1,10 +1,11 @@
 //! `indelscope infer`.
 
 use crate::results::Output;
+use crate::seed::Seed;
 use crate::{files, progress};
 use indelscope::model::Quantity;
 use indelscope::report::{AlignerChoice, Effort, Method, Settings};
-use indelscope::run::{Inputs, Run, analyse};
+use indelscope::run::{Inputs, Run, analyse, check_settings};
 use std::path::PathBuf;
 
 /// Find which law the indel lengths follow, how sure that is, and whether it fits
@@ -13,8 +14,10 @@ use std::path::PathBuf;
 /// alike (SIM) or different (RIM). Those most like your data give the probabilities and the parameters. Simulations
 /// from the best model then test whether it reproduces 27 statistics of your gaps.
 ///
-/// The verdict is `poor_fit` if that test fails, a law if its probability is 0.9 or more, and `inconclusive`
-/// otherwise. One gene is often inconclusive: it takes many gaps to tell the laws' tails apart.
+/// The verdict is `poor_fit` for any of four causes: that test fails; the model cannot explain one of the sequences;
+/// the indels' lengths have a hump that it lacks; or too many gaps come in threes, as in coding DNA. Otherwise the
+/// verdict is a law if its probability is 0.9 or more, and else `inconclusive`. One gene is often inconclusive: it
+/// takes many gaps to tell the laws' tails apart.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  indelscope infer genes.fasta genes.nwk --out results")]
 pub struct Arguments {
@@ -45,18 +48,24 @@ pub struct Options {
     /// How many simulations to spend
     #[arg(long, value_enum, default_value_t)]
     effort: Effort,
-    /// One seed gives one report, on any machine and in the page
-    #[arg(long, default_value_t = Settings::default().seed)]
-    seed: u64,
+    /// One seed gives one report, on any machine and in the page. `random` draws one, which the report records
+    #[arg(long, value_name = "N|random", default_value = "1")]
+    seed: Seed,
     /// Replace the range of a prior. May be given several times
     ///
     /// The names and their defaults are root_length (from the sequences' lengths), total_rate=0.0001,0.1,
     /// rate_ratio=0.1,10, zipf_shape=1.03,2.78, geometric_shape=0.04,0.66 and poisson_shape=1.5,25.
     #[arg(long, value_name = "NAME=LOW,HIGH", value_parser = named_range)]
-    prior: Vec<(Quantity, [f64; 2])>,
+    prior: Vec<NamedRange>,
 }
 
-fn named_range(text: &str) -> Result<(Quantity, [f64; 2]), String> {
+#[derive(Clone, Copy)]
+struct NamedRange {
+    quantity: Quantity,
+    range: [f64; 2],
+}
+
+fn named_range(text: &str) -> Result<NamedRange, String> {
     let (name, range) = text.split_once('=').unwrap_or_default();
     let Some(quantity) = Quantity::ALL.into_iter().find(|quantity| quantity.name() == name.replace('-', "_")) else {
         return Err(format!(
@@ -64,23 +73,25 @@ fn named_range(text: &str) -> Result<(Quantity, [f64; 2]), String> {
             Quantity::ALL.map(Quantity::name).join(", ")
         ));
     };
-    Ok((quantity, quantity.parse_range(range).map_err(|problem| problem.to_string())?))
+    Ok(NamedRange { quantity, range: quantity.parse_range(range).map_err(|problem| problem.to_string())? })
 }
 
 impl Options {
-    pub fn settings(&self) -> Settings {
+    /// Refuses those that are wrong whatever the data.
+    pub fn settings(&self) -> anyhow::Result<Settings> {
         let &Self { method, aligner, effort, seed, .. } = self;
-        let priors = self.prior.iter().copied().collect();
-        Settings { method, aligner, effort, seed, priors, ..Settings::default() }
+        let priors = self.prior.iter().map(|named| (named.quantity, named.range)).collect();
+        let settings = Settings { method, aligner, effort, priors, ..Settings::default() };
+        check_settings(&settings)?;
+        Ok(Settings { seed: seed.resolve()?, ..settings })
     }
 }
 
 pub fn run(Arguments { alignment, tree, build_tree, exclude, options, output }: Arguments) -> anyhow::Result<()> {
     let inputs = Inputs { alignment: files::read(&alignment)?, tree: tree.as_deref().map(files::read).transpose()? };
-    let settings = Settings { exclude, build_tree, ..options.settings() };
+    let settings = Settings { exclude, build_tree, ..options.settings()? };
     let dataset = inputs.dataset(&settings)?;
-    output.prepare()?;
+    let destination = output.prepare([&alignment].into_iter().chain(&tree))?;
     let (report, view) = analyse(dataset, &settings, &mut progress::monitor())?;
-    let run = Run { inputs, report, view };
-    output.deliver(&run.report, Some(&run))
+    destination.deliver_run(&Run { inputs, report, view })
 }

@@ -2,19 +2,23 @@
 
 mod deletions;
 mod files;
+mod folder;
 mod gaps;
 mod infer;
+mod ledger;
 mod open;
 mod progress;
 mod prose;
 mod results;
+mod seed;
 mod simulate;
 mod stats;
 mod study;
+mod study_folder;
 
 use clap::{Parser, Subcommand};
 use files::WriteError;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 /// A workbench for insertions and deletions (indels).
@@ -57,32 +61,31 @@ enum Command {
     Deletions(deletions::Arguments),
 }
 
-fn run(arguments: Arguments) -> anyhow::Result<()> {
+fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, usize::from)).build_global()?;
     match arguments.command {
-        Command::Stats(arguments) => stats::run(arguments),
-        Command::Simulate(arguments) => simulate::run(arguments),
-        Command::Infer(arguments) => infer::run(arguments),
-        Command::Open(arguments) => open::run(arguments),
-        Command::Gaps(arguments) => gaps::run(arguments),
-        Command::Deletions(arguments) => deletions::run(arguments),
-        Command::Study(arguments) => study::run(arguments),
+        Command::Stats(arguments) => stats::run(arguments)?,
+        Command::Simulate(arguments) => simulate::run(arguments)?,
+        Command::Infer(arguments) => infer::run(arguments)?,
+        Command::Open(arguments) => return open::run(arguments),
+        Command::Gaps(arguments) => gaps::run(arguments)?,
+        Command::Deletions(arguments) => deletions::run(arguments)?,
+        Command::Study(arguments) => study::run(arguments)?,
     }
+    Ok(ExitCode::SUCCESS)
 }
 
-fn main() -> ExitCode {
-    let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
+/// Tells of the error, and gives its exit status.
+fn fail(error: &anyhow::Error) -> ExitCode {
     let failed_write = error.downcast_ref::<WriteError>();
     // A reader such as `head` has had all that it wants.
     if failed_write.is_some_and(|failure| failure.cause.kind() == ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    let _ = writeln!(std::io::stderr(), "error: {error:#}");
-    ExitCode::from(if failed_write.is_some() {
-        1
-    } else if error.is::<open::Mismatch>() {
-        3
-    } else {
-        2
-    })
+    prose::tell(&format!("error: {error:#}"));
+    ExitCode::from(if failed_write.is_some() { 1 } else { 2 })
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse()).unwrap_or_else(|error| fail(&error))
 }

@@ -1,13 +1,13 @@
 //! `indelscope open`.
 
+use crate::prose::tell;
 use crate::results::Output;
 use crate::{files, progress};
 use anyhow::Context;
-use indelscope::infer::infer;
-use indelscope::report::Report;
-use indelscope::run::{Run, compare};
-use std::io::Write;
+use indelscope::RunError;
+use indelscope::run::{Check, Inputs, Saved, Standing, analyse};
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 /// Show a saved run or a report again, without computing
 ///
@@ -17,26 +17,43 @@ use std::path::PathBuf;
 pub struct Arguments {
     /// A run.indelscope or a report.json
     file: PathBuf,
-    /// Run it again from the saved inputs, and exit with 3 unless the result is the same
+    /// Run it again from the saved inputs, and tell whether the result is the same
+    ///
+    /// If it is not, the exit status is 3. It is 4 where another release saved the run, since releases differ in
+    /// their numbers. The saved result is shown either way.
     #[arg(long)]
     check: bool,
     #[command(flatten)]
     output: Output,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Mismatch(String);
+pub fn run(Arguments { file, check, output }: Arguments) -> anyhow::Result<ExitCode> {
+    let saved = Saved::open(files::read(&file)?)?;
+    let inputs = check
+        .then(|| saved.inputs.as_ref().context("a report holds no inputs to run again. Check its run.indelscope"))
+        .transpose()?;
+    let destination = output.prepare_for_saved(&file, &saved)?;
+    let check = inputs.map(|inputs| rerun(&saved, inputs));
+    let delivered = destination.deliver_saved(&saved);
+    let Some(check) = check else { return delivered.map(|()| ExitCode::SUCCESS) };
+    tell(&check.to_string());
+    // What the check found outranks a failure to write, or a closed pipe would pass for a confirmation.
+    let status = delivered.map_or_else(|error| crate::fail(&error), |()| ExitCode::SUCCESS);
+    Ok(match check.standing() {
+        Standing::Confirmed => status,
+        Standing::Contradicted => ExitCode::from(3),
+        Standing::Undecided => ExitCode::from(4),
+    })
+}
 
-pub fn run(Arguments { file, check, output }: Arguments) -> anyhow::Result<()> {
-    let file = files::read(&file)?;
-    let run = file.is_zip().then(|| Run::open(&file)).transpose()?;
-    let report = run.as_ref().map_or_else(|| file.read(Report::from_json), |run| Ok(run.report.clone()))?;
-    if check {
-        let Run { inputs, .. } =
-            run.as_ref().context("a report holds no inputs to run again. Check its run.indelscope")?;
-        let rerun = infer(&inputs.dataset(&report.settings)?, &report.settings, &mut progress::monitor())?;
-        let _ = writeln!(std::io::stderr(), "{}", compare(&report, &rerun).map_err(Mismatch)?);
+fn rerun(saved: &Saved, inputs: &Inputs) -> Check {
+    if let Some(check) = saved.check_settings() {
+        return check;
     }
-    output.deliver(&report, run.as_ref())
+    let settings = &saved.report.settings;
+    let dataset = inputs.dataset(settings).map_err(RunError::from);
+    match dataset.and_then(|dataset| analyse(dataset, settings, &mut progress::monitor())) {
+        Ok((report, view)) => saved.check_against(&report, view.as_ref()),
+        Err(error) => saved.check_refused(error.to_string()),
+    }
 }

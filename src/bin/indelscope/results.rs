@@ -1,13 +1,15 @@
 //! A report on standard output and in a folder.
 
 use crate::files;
+use crate::folder::{Folder, as_files};
 use crate::prose::{caution, paragraph};
 use indelscope::export::{self, command_line};
+use indelscope::formats::File;
 use indelscope::model::Family;
 use indelscope::report::Report;
-use indelscope::run::{FILE_NAME, Run};
+use indelscope::run::{FILE_NAME, Run, Saved};
 use indelscope::wording::capitalised;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -19,22 +21,79 @@ pub struct Output {
     json: bool,
 }
 
+/// An [`Output`] that is ready for a result.
+pub struct Destination {
+    folder: Option<Folder>,
+    json: bool,
+}
+
 impl Output {
-    /// A folder that cannot be made should stop a run before it starts.
-    pub fn prepare(&self) -> anyhow::Result<()> {
-        Ok(self.out.as_deref().map_or(Ok(()), files::make_folder)?)
+    /// Refuses, before the run, a folder where the results would replace an input.
+    pub fn prepare<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<Destination> {
+        self.prepare_except(inputs, None)
     }
 
-    pub fn deliver(&self, report: &Report, run: Option<&Run>) -> anyhow::Result<()> {
+    /// A file may be opened into its own folder, where it stays as it is.
+    pub fn prepare_for_saved(&self, path: &PathBuf, saved: &Saved) -> anyhow::Result<Destination> {
+        let destination = self.prepare_except([path], Some(name_of(saved)))?;
+        let is_other = |old: File| Saved::open(old).is_ok_and(|old| old.report != saved.report);
+        // A report brings no run to replace that one with, and a saved run is too dear to remove.
+        if let Some(out) = &self.out
+            && saved.inputs.is_none()
+            && files::read_if_plain(&out.join(FILE_NAME)).is_some_and(is_other)
+        {
+            anyhow::bail!("{} holds another run's results. Give --out a folder of its own", out.display());
+        }
+        Ok(destination)
+    }
+
+    fn prepare_except<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+        unchanged: Option<&str>,
+    ) -> anyhow::Result<Destination> {
+        let folder = self.out.as_deref().map(|out| Folder::open(out, "infer", inputs, reconstruct)).transpose()?;
+        if let Some(folder) = &folder {
+            let names = export::possible_paths().into_iter().chain([FILE_NAME.to_owned()]);
+            folder.reserve(names.filter(|name| Some(name.as_str()) != unchanged))?;
+        }
+        Ok(Destination { folder, json: self.json })
+    }
+}
+
+fn name_of(saved: &Saved) -> &'static str {
+    if saved.inputs.is_some() { FILE_NAME } else { export::REPORT }
+}
+
+fn reconstruct(folder: &Path) -> Option<Vec<File>> {
+    let saved = Saved::open(files::read_if_plain(&folder.join(export::REPORT))?).ok()?;
+    Some(as_files(export::files(&saved.report)))
+}
+
+impl Destination {
+    pub fn deliver_run(self, run: &Run) -> anyhow::Result<()> {
+        self.deliver(&run.report, || File::new(FILE_NAME, run.save()))
+    }
+
+    pub fn deliver_saved(mut self, saved: &Saved) -> anyhow::Result<()> {
+        if let Some(folder) = &mut self.folder
+            && saved.inputs.is_none()
+        {
+            folder.keep(FILE_NAME);
+        }
+        self.deliver(&saved.report, || File::new(name_of(saved), saved.file.bytes.clone()))
+    }
+
+    /// `source` is the file that the report can be opened from again.
+    fn deliver(self, report: &Report, source: impl FnOnce() -> File) -> anyhow::Result<()> {
         // Each of the two outputs is tried even if the other fails, so that the result is not lost.
         let printed = files::print(&if self.json { report.to_json() } else { readable(report) });
-        if let Some(folder) = &self.out {
-            let is_other = |old: indelscope::formats::File| Run::open(&old).is_ok_and(|old| old.report != *report);
-            if run.is_none() && files::read(&folder.join(FILE_NAME)).is_ok_and(is_other) {
-                anyhow::bail!("{} holds another run's results. Give --out a folder of its own", folder.display());
-            }
-            export::files(report).into_iter().try_for_each(|(name, text)| files::write(&folder.join(name), text))?;
-            run.map_or(Ok(()), |run| files::write(&folder.join(FILE_NAME), run.save()))?;
+        if let Some(folder) = self.folder {
+            let source = source();
+            let mut files = as_files(export::files(report));
+            files.retain(|file| file.name != source.name);
+            files.push(source);
+            folder.replace(&files)?;
         }
         Ok(printed?)
     }

@@ -1,5 +1,7 @@
 //! `indelscope simulate`.
 
+use crate::prose::tell;
+use crate::seed::Seed;
 use crate::{files, progress};
 use anyhow::Context;
 use clap::{ArgGroup, ValueEnum};
@@ -10,19 +12,26 @@ use indelscope::input::read_tree;
 use indelscope::model::{Family, Parameters, Prior, Substitution};
 use indelscope::pipeline::batch::{Batch, Moments, Source};
 use indelscope::progress::Tracker;
-use indelscope::report::Report;
-use indelscope::run::Run;
+use indelscope::run::Saved;
 use indelscope::summary::statistics::NAMES;
 use indelscope::summary::{Statistics, statistics_of};
+use indelscope::tree::Tree;
+use indelscope::wording::significant;
 use std::fmt::Write;
 use std::path::PathBuf;
+
+/// The parameters that go with --family.
+const NUMBERS: [&str; 5] = ["root_length", "insertion_rate", "deletion_rate", "insertion_shape", "deletion_shape"];
 
 /// Simulate alignments along a tree, or just their statistics
 ///
 /// Give the model in one of three ways: all six of its parameters, starting with --family; --prior, to draw from the
 /// priors of all six models; or --from, to draw from the posterior in a report.
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("model").required(true).args(["family", "prior", "from"])), after_help = "\
+#[command(group(ArgGroup::new("model").required(true).args(["family", "prior", "from"])))]
+// Clap drops the need for --family where that would conflict, so the conflict is stated for these too.
+#[command(group(ArgGroup::new("numbers").multiple(true).args(NUMBERS).conflicts_with_all(["prior", "from"])))]
+#[command(after_help = "\
 Examples:
   indelscope simulate genes.nwk --family zipf --root-length 500 --insertion-rate 0.02 \\
       --deletion-rate 0.03 --insertion-shape 1.7 --deletion-shape 1.7 > simulated.fasta
@@ -31,9 +40,15 @@ pub struct Arguments {
     /// A tree with branch lengths in substitutions per site [default with --from: the report's]
     #[arg(required_unless_present = "from")]
     tree: Option<PathBuf>,
+    /// Multiply TREE's branch lengths by this [default: 1]
+    ///
+    /// With --from, where the run scaled its tree: the tree that it was given is scaled likewise, the report's own is
+    /// not, and any other needs this option.
+    #[arg(long, value_name = "X", requires = "tree", value_parser = positive)]
+    tree_scale: Option<f64>,
 
     /// The length law
-    #[arg(long, requires_all = ["root_length", "insertion_rate", "deletion_rate", "insertion_shape", "deletion_shape"])]
+    #[arg(long, requires_all = NUMBERS)]
     family: Option<Family>,
     /// Residues in the ancestral sequence
     #[arg(long, value_name = "N", requires = "family")]
@@ -69,9 +84,9 @@ pub struct Arguments {
     /// HKY with kappa 2, or WAG; both with gamma rates of shape 1
     #[arg(long, value_enum, default_value_t = Alphabet::Dna, conflicts_with = "from")]
     alphabet: Alphabet,
-    /// One seed gives one output
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
+    /// One seed gives one output. `random` draws one, and tells it on standard error
+    #[arg(long, value_name = "N|random", default_value = "1")]
+    seed: Seed,
     /// Print JSON: one object a line
     #[arg(long)]
     json: bool,
@@ -96,7 +111,33 @@ pub fn pair<T: std::str::FromStr + PartialOrd>(text: &str) -> Result<[T; 2], &'s
     }
 }
 
+fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&x: &f64| x > 0.0 && x.is_finite()).ok_or("expected a number above 0")
+}
+
 impl Arguments {
+    /// In the units of the model's rates.
+    fn tree(&self, from: Option<&Saved>) -> anyhow::Result<Tree> {
+        let Some(path) = &self.tree else {
+            let saved = from.context("a tree is needed")?;
+            return Ok(fitted::tree(&saved.report).map_err(|problem| saved.file.blame(problem))?);
+        };
+        let file = files::read(path)?;
+        let Some(Saved { report, .. }) = from else {
+            return Ok(read_tree(&file)?.scaled(self.tree_scale.unwrap_or(1.0)));
+        };
+        let tree = fitted::given_tree(report, &file)?;
+        if let Some(scale) = self.tree_scale {
+            return Ok(tree.scaled(scale));
+        }
+        let scale = fitted::scale_for(report, &file)?;
+        if scale != 1.0 {
+            let factor = significant(scale, 3);
+            tell(&format!("The branch lengths of {} are multiplied by {factor}, as they were in the run.", file.name));
+        }
+        Ok(tree.scaled(scale))
+    }
+
     fn parameters(&self) -> Option<Parameters> {
         Some(Parameters {
             family: self.family?,
@@ -110,13 +151,10 @@ impl Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let mut tree = arguments.tree.as_deref().map(|path| anyhow::Ok(read_tree(&files::read(path)?)?)).transpose()?;
+    let from = arguments.from.as_deref().map(|path| anyhow::Ok(Saved::open(files::read(path)?)?)).transpose()?;
+    let tree = arguments.tree(from.as_ref())?;
     let mut substitution = Substitution::typical(arguments.alphabet);
-    let source = if let Some(path) = &arguments.from {
-        let file = files::read(path)?;
-        let report = if file.is_zip() { Run::open(&file)?.report } else { file.read(Report::from_json)? };
-        let own = tree.map_or_else(|| fitted::tree(&report), |tree| Ok(tree.scaled(report.input.tree_scale)));
-        tree = Some(own.map_err(|problem| file.blame(problem))?);
+    let source = if let Some(Saved { report, .. }) = from {
         substitution = report.substitution;
         Source::Sample(report.posterior)
     } else if let Some([shortest, longest]) = arguments.prior {
@@ -124,8 +162,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     } else {
         Source::Sample(vec![arguments.parameters().context("the model needs all six parameters")?])
     };
-    let tree = tree.context("a tree is needed")?;
-    let batch = Batch::new(&tree, source, &substitution, arguments.realign, arguments.seed)?;
+    let batch = Batch::new(&tree, source, &substitution, arguments.realign, arguments.seed.resolve()?)?;
 
     let count = arguments.count as usize;
     let json = arguments.json;
@@ -136,7 +173,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut text = String::new();
     let mut moments = Moments::default();
     if arguments.print != Print::Fasta && !json {
-        text = NAMES.map(|name| name.0).join("\t") + "\n";
+        text = NAMES.map(|(name, _)| name).join("\t") + "\n";
     }
     for indices in (0..count).step_by(step).map(|start| start..count.min(start + step)) {
         tracker.begin("Simulating", indices.len() as f64)?;

@@ -1,17 +1,15 @@
 //! `indelscope study`.
 
 use crate::infer::Options;
+use crate::prose::{caution, paragraph};
+use crate::study_folder::StudyFolder;
 use crate::{files, progress};
 use anyhow::{Context, bail};
+use indelscope::RunError;
 use indelscope::formats::File;
-use indelscope::formats::archive;
 use indelscope::infer::infer;
-use indelscope::input::Dataset;
 use indelscope::limits;
-use indelscope::progress::{Monitor, Progress};
-use indelscope::report::Report;
-use indelscope::report::Settings;
-use indelscope::study::{self, Collection, Entry, Filter, Outcome, Pair, Summary, Unpaired};
+use indelscope::study::{self, Entry, Filter, Outcome, Study, Summary, Unpaired};
 use indelscope::wording::probability;
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
@@ -45,71 +43,58 @@ pub struct Arguments {
     json: bool,
 }
 
+/// What `--json` prints.
+#[derive(serde::Serialize)]
+struct Printed<'a> {
+    datasets: &'a [Entry],
+    unpaired: &'a [Unpaired],
+    warnings: Vec<String>,
+    summary: &'a Summary,
+}
+
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let settings = arguments.options.settings()?;
     let Gathered { found, paths, unreadable } = gather(&arguments.inputs, arguments.out.as_deref())?;
-    let Collection { pairs, finished: mut datasets, mut unpaired, root } = Collection::new(archive::unpack(found)?);
-    unpaired.extend(unreadable);
-    if pairs.is_empty() && datasets.is_empty() {
-        bail!("no alignment with a tree, and no report, was found.\n{}", unpaired_lines(&unpaired).join("\n"));
-    }
+    let mut study = Study::from_files(found)?;
+    study.unpaired.extend(unreadable);
+    study.check_not_empty().map_err(anyhow::Error::msg)?;
     let Some(out) = &arguments.out else {
-        let path = |file: &File| paths.get(&format!("{root}{}", file.name)).unwrap_or(&file.name).clone();
-        let listed = pairs.iter().map(|Pair { name, alignment, tree }| {
-            serde_json::json!({ "name": name, "stem": study::file_stem(name), "alignment": path(alignment), "tree": path(tree) })
-        });
-        let listing = serde_json::json!({ "pairs": listed.collect::<Vec<_>>(), "unpaired": unpaired });
-        return Ok(files::print(&format!("{listing:#}\n"))?);
+        return Ok(files::print(&format!("{:#}\n", listing(&study, &paths)))?);
     };
 
-    files::make_folder(&out.join("reports"))?;
-    let settings = arguments.options.settings();
+    let mut folder = StudyFolder::open(out, paths.values())?;
+    study.resume(&settings, |pair| folder.stored(pair))?;
+    folder.begin(&study)?;
     let mut monitor = progress::monitor();
-    for (index, pair) in pairs.iter().enumerate() {
-        let mut within = |Progress { stage, done }| {
-            monitor(Progress {
-                stage: format!("{}: {stage}", pair.name),
-                done: (index as f64 + done) / pairs.len() as f64,
-            })
-        };
-        let outcome = finish(pair, &settings, &out.join(study::report_path(&pair.name)), &mut within)?;
-        datasets.push(Entry { name: pair.name.clone(), outcome });
+    while let Some(pair) = study.next_pair() {
+        let dataset = pair.inputs().dataset(&settings).map_err(RunError::from);
+        let report =
+            dataset.and_then(|dataset| infer(&dataset, &settings, &mut |within| monitor(study.progress(within))));
+        let outcome = Outcome::from(report);
+        folder.save(&pair, &outcome)?;
+        study.finish(outcome);
     }
     drop(monitor);
-    datasets.sort_by(|a, b| a.name.cmp(&b.name));
 
-    let summary = Summary::new(datasets.iter().filter_map(|entry| entry.as_row().1.ok()), &arguments.filter);
-    for (name, text) in indelscope::export::summary_files(&study::table(datasets.iter().map(Entry::as_row)), &summary) {
-        files::write(&out.join(name), text)?;
-    }
-    #[derive(serde::Serialize)]
-    struct Study<'a> {
-        datasets: &'a [Entry],
-        unpaired: &'a [Unpaired],
-        summary: &'a Summary,
-    }
-    let study = Study { datasets: &datasets, unpaired: &unpaired, summary: &summary };
-    let text = if arguments.json { serde_json::to_string(&study)? } else { readable(&datasets, &unpaired, &summary) };
+    let summary = study.summary(&arguments.filter);
+    folder.close(&study, &summary)?;
+    let printed =
+        Printed { datasets: study.entries(), unpaired: &study.unpaired, warnings: study.warnings(), summary: &summary };
+    let text = if arguments.json { serde_json::to_string(&printed)? } else { readable(&printed) };
     Ok(files::print(&(text + "\n"))?)
 }
 
-/// Reuses the report at `path` if it still holds, and otherwise replaces it.
-fn finish(pair: &Pair, settings: &Settings, path: &Path, monitor: Monitor) -> anyhow::Result<Outcome> {
-    // A report whose data no longer read is kept under a hidden name, where no summary counts it.
-    let hidden = path.with_file_name(format!(".{}", path.file_name().unwrap_or_default().display()));
-    let saved = |path: &Path| {
-        files::read(path).ok()?.read(Report::from_json).ok().filter(|report| pair.is_answered_by(report, settings))
-    };
-    if let Some(report) = saved(path) {
-        return Ok(Outcome::Report(Box::new(report)));
-    }
-    let run = || anyhow::Ok(infer(&Dataset::read(&pair.alignment, &pair.tree)?, settings, monitor)?);
-    let outcome = Outcome::from(saved(&hidden).map_or_else(run, Ok));
-    match &outcome {
-        Outcome::Report(report) => files::write(path, report.to_json())?,
-        Outcome::Error(_) if path.exists() => std::fs::rename(path, hidden).map_err(files::WriteError::at(path))?,
-        Outcome::Error(_) => {}
-    }
-    Ok(outcome)
+fn listing(study: &Study, paths: &HashMap<String, String>) -> serde_json::Value {
+    let path = |file: &File| paths.get(&format!("{}{}", study.root, file.name)).unwrap_or(&file.name).clone();
+    let pairs = study.entries().iter().filter_map(|entry| entry.pair.as_ref()).map(|pair| {
+        serde_json::json!({
+            "name": pair.name,
+            "stem": study::file_stem(&pair.name),
+            "alignment": path(&pair.alignment),
+            "tree": path(&pair.tree),
+        })
+    });
+    serde_json::json!({ "pairs": pairs.collect::<Vec<_>>(), "unpaired": study.unpaired })
 }
 
 struct Gathered {
@@ -166,30 +151,30 @@ fn visible_path(input: &Path, path: &Path) -> String {
     parts.collect::<Vec<_>>().join("/")
 }
 
-fn unpaired_lines(unpaired: &[Unpaired]) -> Vec<String> {
-    unpaired.iter().map(|Unpaired { file, reason }| format!("Not used: {file}: {reason}.")).collect()
-}
-
-fn readable(datasets: &[Entry], unpaired: &[Unpaired], summary: &Summary) -> String {
+fn readable(Printed { datasets, unpaired, warnings, summary }: &Printed) -> String {
     let width = datasets.iter().map(|entry| entry.name.chars().count()).fold(8, usize::max);
     let mut lines = vec![format!(
         "{:width$}  {:<12} {:>5} {:>9} {:>7} {:>8} {:>5}",
         "Data set", "Verdict", "Zipf", "Geometric", "Poisson", "Accuracy", "AM"
     )];
-    lines.extend(datasets.iter().map(|entry| match entry.as_row() {
-        (name, Ok(report)) => {
-            let [zipf, geometric, poisson] = report.families.values().map(probability);
-            let verdict = report.verdict.name();
-            let accuracy = probability(report.validation.accuracy);
-            format!(
-                "{name:width$}  {verdict:<12} {zipf:>5} {geometric:>9} {poisson:>7} {accuracy:>8} {:>5.2}",
-                report.adequacy.matched
-            )
+    for Entry { name, outcome, .. } in *datasets {
+        match outcome {
+            Some(Outcome::Report(report)) => {
+                let [zipf, geometric, poisson] = report.families.values().map(probability);
+                let verdict = report.verdict.name();
+                let accuracy = probability(report.validation.accuracy);
+                lines.push(format!(
+                    "{name:width$}  {verdict:<12} {zipf:>5} {geometric:>9} {poisson:>7} {accuracy:>8} {:>5.2}",
+                    report.adequacy.matched
+                ));
+            }
+            Some(Outcome::Error(error)) => lines.push(format!("{name:width$}  error: {error}")),
+            None => {}
         }
-        (name, Err(error)) => format!("{name:width$}  error: {error}"),
-    }));
-    lines.extend(unpaired_lines(unpaired));
+    }
+    lines.extend(unpaired.iter().map(Unpaired::to_string));
     let sentences = [Some(summary.sentence()), summary.shares_sentence()].into_iter().flatten();
-    lines.extend(sentences.map(|sentence| format!("\n{}", crate::prose::paragraph(&sentence))));
+    lines.extend(sentences.map(|sentence| format!("\n{}", paragraph(&sentence))));
+    lines.extend(warnings.iter().map(|warning| format!("\n{}", caution(warning))));
     lines.join("\n")
 }

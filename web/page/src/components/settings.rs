@@ -29,15 +29,24 @@ pub fn SettingsForm(Props { settings, disabled, on_change }: &Props) -> Html {
     let aligners = [(AlignerChoice::Mafft, "realign, like MAFFT"), (AlignerChoice::None, "none (true alignment)")];
     // The paper's method takes minutes on a phone at its full size, so each method starts at its own effort.
     let on_method = field(settings, on_change, |settings, method| {
-        (settings.method, settings.effort) =
-            (method, if method == Method::Paper { Effort::Quick } else { Effort::Standard });
+        settings.method = method;
+        settings.effort = if method == Method::Paper { Effort::Quick } else { Effort::Standard };
+    });
+    let on_new_seed = field(settings, on_change, |settings, _: MouseEvent| {
+        // 32 bits, as in the command, because many readers of JSON round integers above 2^53.
+        if let Ok(seed) = getrandom::u32() {
+            settings.seed = seed.into();
+        }
     });
     html! {
         <fieldset class="row" disabled={*disabled} aria-label="Settings">
             { choice("Method", methods, &settings.method, on_method) }
             { choice("Effort", efforts, &settings.effort, field(settings, on_change, |settings, effort| settings.effort = effort)) }
             { choice("Aligner", aligners, &settings.aligner, field(settings, on_change, |settings, aligner| settings.aligner = aligner)) }
-            { number("Seed", settings.seed, field(settings, on_change, |settings, seed| settings.seed = seed)) }
+            <div class="field">
+                { number("Seed", settings.seed, field(settings, on_change, |settings, seed| settings.seed = seed)) }
+                <button class="new-seed" title="Draw a seed at random" onclick={on_new_seed}>{ "New seed" }</button>
+            </div>
         </fieldset>
     }
 }
@@ -59,8 +68,12 @@ pub fn PriorsForm(Props { settings, disabled, on_change }: &Props) -> Html {
             let mut changed = settings.clone();
             refusal.set(None);
             match quantity.parse_range(&typed) {
-                _ if typed.trim().is_empty() => drop(changed.priors.remove(&quantity)),
-                Ok(range) => drop(changed.priors.insert(quantity, range)),
+                _ if typed.trim().is_empty() => {
+                    changed.priors.remove(&quantity);
+                }
+                Ok(range) => {
+                    changed.priors.insert(quantity, range);
+                }
                 Err(problem) => refusal.set(Some(format!("“{typed}” was not taken: {problem}."))),
             }
             on_change.emit(changed);

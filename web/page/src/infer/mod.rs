@@ -30,7 +30,7 @@ pub fn InferTab(Props { on_send }: &Props) -> Html {
     use_engine(state.request.clone(), dispatch.reform(|(request, response)| Action::Answer(request, response)));
     let slot = |role: Role| {
         let on_paste = dispatch.reform(move |file| Action::Load(vec![file], Some(role)));
-        let file = state.files[role as usize].clone();
+        let file = state.files.get(role);
         let on_remove = dispatch.reform(move |()| Action::Remove(role));
         let stand_in = state.overview.as_ref().filter(|overview| role == Role::Tree && overview.tree_length.is_some());
         let stand_in = stand_in.map(|overview| match overview.built_tree {

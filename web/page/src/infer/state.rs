@@ -8,7 +8,7 @@ use indelscope::input::Overview;
 use indelscope::model::Ranges;
 use indelscope::report::Report;
 use indelscope::report::Settings;
-use indelscope::run::{Inputs, Run, compare};
+use indelscope::run::{Check, Inputs, Saved};
 use indelscope_messages::{Request, Response};
 use std::rc::Rc;
 use yew::Reducible;
@@ -19,6 +19,34 @@ pub enum Role {
     Tree,
 }
 
+#[derive(Clone, Default, PartialEq)]
+pub struct Files {
+    pub alignment: Option<Shared<File>>,
+    pub tree: Option<Shared<File>>,
+}
+
+impl Files {
+    pub fn get(&self, role: Role) -> Option<Shared<File>> {
+        match role {
+            Role::Alignment => self.alignment.clone(),
+            Role::Tree => self.tree.clone(),
+        }
+    }
+
+    fn set(&mut self, role: Role, file: Option<File>) {
+        match role {
+            Role::Alignment => self.alignment = file.map(Shared::new),
+            Role::Tree => self.tree = file.map(Shared::new),
+        }
+    }
+}
+
+impl From<Inputs> for Files {
+    fn from(Inputs { alignment, tree }: Inputs) -> Self {
+        Self { alignment: Some(Shared::new(alignment)), tree: tree.map(Shared::new) }
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Finished {
     pub report: Shared<Report>,
@@ -27,21 +55,14 @@ pub struct Finished {
     pub earlier: Option<Shared<Report>>,
     /// How long it took, or where it came from.
     pub note: String,
-    /// Whether it came from a file, and what a rerun then showed.
-    pub opened: bool,
-    pub check: Option<Result<String, String>>,
+    /// The file that it came from, if any, and what a rerun then showed.
+    pub saved: Option<Shared<Saved>>,
+    pub check: Option<Check>,
 }
 
 impl Finished {
     fn new(report: Report, view: Option<AlignmentView>, note: String) -> Self {
-        Self {
-            report: Shared::new(report),
-            view: view.map(Shared::new),
-            earlier: None,
-            note,
-            opened: false,
-            check: None,
-        }
+        Self { report: Shared::new(report), view: view.map(Shared::new), earlier: None, note, saved: None, check: None }
     }
 }
 
@@ -55,8 +76,7 @@ pub enum Aim {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
-    /// By [`Role`].
-    pub files: [Option<Shared<File>>; 2],
+    pub files: Files,
     pub example: Option<usize>,
     /// What was read from the files.
     pub overview: Option<Shared<Overview>>,
@@ -94,8 +114,7 @@ impl State {
     }
 
     pub fn inputs(&self) -> Option<Inputs> {
-        let [alignment, tree] = self.files.each_ref().map(|file| file.as_deref().cloned());
-        Some(Inputs { alignment: alignment?, tree })
+        Some(Inputs { alignment: self.files.alignment.as_deref()?.clone(), tree: self.files.tree.as_deref().cloned() })
     }
 
     /// Nothing that came from the old files outlives them.
@@ -112,29 +131,28 @@ impl State {
     }
 
     /// A saved run brings its files and settings. A report has no files.
-    fn open(&mut self, file: &File) -> Result<(), indelscope::error::InputError> {
-        let (files, report, view) = if file.is_zip() {
-            let Run { inputs, report, view } = Run::open(file)?;
-            ([Some(inputs.alignment), inputs.tree], report, view)
-        } else {
-            ([None, None], file.read(Report::from_json)?, None)
-        };
+    fn open(&mut self, saved: Saved) {
+        let Saved { report, inputs, view, file, .. } = &saved;
         let note = format!("Opened from {}, which release {} wrote.", file.name, report.version);
+        let finished = Finished::new(report.clone(), view.clone(), note);
         *self = Self {
-            overview: files[0].as_ref().map(|_| Shared::new(report.input.clone())),
-            files: files.map(|file| file.map(Shared::new)),
+            overview: inputs.is_some().then(|| Shared::new(report.input.clone())),
+            files: inputs.clone().map(Files::from).unwrap_or_default(),
             settings: report.settings.clone(),
-            finished: Some(Finished { opened: true, ..Finished::new(report, view, note) }),
+            finished: Some(Finished { saved: Some(Shared::new(saved)), ..finished }),
             ..Self::default()
         };
-        Ok(())
     }
 
     fn load(&mut self, files: Vec<File>, role: Option<Role>) {
         if let [file] = &files[..]
-            && (file.is_zip() || file.content() == Content::Report)
+            && Saved::recognises(file)
         {
-            return self.error = self.open(file).err().map(|error| error.to_string());
+            match Saved::open(file.clone()) {
+                Ok(saved) => self.open(saved),
+                Err(error) => self.error = Some(error.to_string()),
+            }
+            return;
         }
         let role = role.filter(|_| files.len() == 1);
         let by_content = |file: &File| if file.content() == Content::Tree { Role::Tree } else { Role::Alignment };
@@ -153,36 +171,51 @@ impl State {
         }
         // Half of an example is of no use with the user's own file.
         if self.example.is_some() {
-            self.files = [None, None];
+            self.files = Files::default();
         }
-        roles.into_iter().zip(files).for_each(|(role, file)| self.files[role as usize] = Some(Shared::new(file)));
+        for (role, file) in roles.into_iter().zip(files) {
+            self.files.set(role, Some(file));
+        }
         self.files_changed(None);
     }
 
     fn finish(&mut self, report: Report, view: Option<AlignmentView>, running: &Running, aim: Aim) {
-        if let (Aim::Check, Some(saved)) = (aim, &mut self.finished) {
-            return saved.check = Some(compare(&saved.report, &report));
-        }
         self.overview = Some(Shared::new(report.input.clone()));
         self.settings = report.settings.clone();
-        self.view.take_if(|_| aim == Aim::FollowUp);
+        if aim == Aim::FollowUp {
+            self.view = None;
+        }
         let earlier = self.finished.take().map(|finished| finished.report);
         self.finished = Some(Finished { earlier, ..Finished::new(report, view, running.took()) });
+    }
+
+    fn check(&mut self, judge: impl FnOnce(&Saved) -> Check) {
+        if let Some(finished) = &mut self.finished {
+            finished.check = finished.saved.as_deref().map(judge);
+        }
     }
 
     fn answer(&mut self, response: Response) {
         match (response, self.running.take()) {
             (Response::Progress { progress, threads }, Some((mut running, aim))) => {
                 running.advance(progress, threads);
-                return self.running = Some((running, aim));
+                self.running = Some((running, aim));
+                return;
             }
             (Response::Overview(overview, view), _) => {
                 self.overview = Some(Shared::new(*overview));
                 self.view = view.map(Shared::new);
             }
+            (Response::Report(report, view), Some((_, Aim::Check))) => {
+                self.check(|saved| saved.check_against(&report, view.as_ref()));
+            }
+            (Response::Failed(message), Some((_, Aim::Check))) => self.check(|saved| saved.check_refused(message)),
             (Response::Report(report, view), Some((running, aim))) => self.finish(*report, view, &running, aim),
             (Response::Failed(message), _) => self.error = Some(message),
-            (Response::Crashed(message), _) => (self.error, self.crashed) = (Some(message), true),
+            (Response::Crashed(message), _) => {
+                self.error = Some(message);
+                self.crashed = true;
+            }
             _ => return,
         }
         self.request = None;
@@ -197,11 +230,12 @@ impl Reducible for State {
         match action {
             Action::Load(files, role) => state.load(files, role),
             Action::Remove(role) => {
-                state.files[role as usize] = None;
+                state.files.set(role, None);
                 state.files_changed(None);
             }
             Action::Example(index) => {
-                state.files = EXAMPLES[index].files().map(|file| Some(Shared::new(file)));
+                let [alignment, tree] = EXAMPLES[index].files();
+                state.files = Inputs { alignment, tree: Some(tree) }.into();
                 state.files_changed(Some(index));
             }
             Action::Refuse(message) => state.error = Some(message),
@@ -216,10 +250,16 @@ impl Reducible for State {
                     state.running = Some((Running::start(), aim));
                     state.cancelled = false;
                     state.error = None;
-                    state.finished.take_if(|_| aim == Aim::Fresh);
+                    if aim == Aim::Fresh {
+                        state.finished = None;
+                    }
                 }
             }
-            Action::Cancel => (state.running, state.request, state.cancelled) = (None, None, true),
+            Action::Cancel => {
+                state.running = None;
+                state.request = None;
+                state.cancelled = true;
+            }
             Action::Answer(request, response) if state.request.as_ref() == Some(&request) => state.answer(response),
             Action::Answer(..) => {}
         }

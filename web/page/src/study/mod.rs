@@ -5,7 +5,9 @@ mod state;
 mod store;
 mod table;
 
-use crate::components::{DropZone, FilePicker, PriorsForm, ProgressView, ReportView, SettingsForm, error};
+use crate::components::{
+    DropZone, FilePicker, PriorsForm, ProgressView, ReportView, SettingsForm, Shared, cautions, error,
+};
 use crate::engine::use_engine;
 use indelscope::study::Unpaired;
 use indelscope::wording::count;
@@ -14,6 +16,7 @@ use state::{Action, State};
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
+use store::Record;
 use table::StudyTable;
 use yew::platform::spawn_local;
 use yew::prelude::*;
@@ -28,8 +31,10 @@ pub fn StudyTab() -> Html {
     let on_open = use_callback(dispatch.clone(), |name, dispatch| dispatch.emit(Action::Open(name)));
     let on_toggle = use_callback(dispatch.clone(), |filter, dispatch| dispatch.emit(Action::Toggle(filter)));
     let on_files = dispatch.reform(|files: Result<_, _>| files.map_or_else(Action::Refuse, Action::Load));
-    let finished = state.items.iter().filter(|item| item.outcome.is_some()).count();
-    let opened = state.items.iter().find(|item| state.opened.as_ref() == Some(&item.name));
+    let entries = state.study.entries();
+    let finished = entries.iter().filter(|entry| entry.outcome.is_some()).count();
+    let opened = entries.iter().find(|entry| state.opened.as_ref() == Some(&entry.name));
+    let warnings = use_memo(state.study.clone(), |study| study.warnings());
     html! {
         <DropZone on_files={&on_files}>
             <section class="card stack">
@@ -52,29 +57,30 @@ pub fn StudyTab() -> Html {
                     <SettingsForm settings={state.settings.clone()} disabled={state.running.is_some()} on_change={dispatch.reform(Action::Configure)} />
                 </div>
                 <PriorsForm settings={state.settings.clone()} disabled={state.running.is_some()} on_change={dispatch.reform(Action::Configure)} />
-                if let Some((running, _)) = &state.running {
+                if let Some(running) = &state.running {
                     <ProgressView running={running.clone()} on_cancel={dispatch.reform(|()| Action::Cancel)} />
                 }
             </section>
-            if !state.items.is_empty() {
+            if !entries.is_empty() {
                 <section class="card stack tight">
                     <div class="row">
-                        <h2 class="tally">{ format!("{} of {} data sets finished", count(finished), count(state.items.len())) }</h2>
+                        <h2 class="tally">{ format!("{} of {} data sets finished", count(finished), count(entries.len())) }</h2>
                         <button class="push forget" onclick={forget}>{ "Forget all results" }</button>
                     </div>
                     <p class="muted">{ "Results stay in this browser until you forget them. Choose a name to open its full result." }</p>
-                    { unpaired(&state.unpaired) }
-                    <StudyTable items={state.items.clone()} opened={state.opened.clone()} {on_open} />
+                    { cautions(&warnings) }
+                    { unpaired(&state.study.unpaired) }
+                    <StudyTable study={state.study.clone()} opened={state.opened.clone()} {on_open} />
                 </section>
             }
-            if let Some((item, report)) = opened.and_then(|item| Some((item, item.report()?))) {
+            if let Some(entry) = opened && let Some(report) = entry.report() {
                 <div class="row">
-                    <h2>{ &item.name }</h2>
-                    <button class="push" onclick={dispatch.reform({ let name = item.name.clone(); move |_| Action::Open(name.clone()) })}>{ "Back to the summary" }</button>
+                    <h2>{ &entry.name }</h2>
+                    <button class="push" onclick={dispatch.reform({ let name = entry.name.clone(); move |_| Action::Open(name.clone()) })}>{ "Back to the summary" }</button>
                 </div>
-                <ReportView report={report.clone()} />
-            } else if state.items.iter().any(|item| item.report().is_some()) {
-                <StudyResults items={state.items.clone()} filters={state.filters.clone()} {on_toggle} />
+                <ReportView report={Shared(report.clone())} />
+            } else if entries.iter().any(|entry| entry.report().is_some()) {
+                <StudyResults study={state.study.clone()} filters={state.filters.clone()} {on_toggle} />
             }
         </DropZone>
     }
@@ -101,26 +107,23 @@ fn use_storage(state: &State, dispatch: &Callback<Action>) -> Callback<MouseEven
             let dispatch = dispatch.clone();
             // If the store cannot be read, the first write says so.
             spawn_local(async move {
-                let texts = store::read_all().await.unwrap_or_default();
-                stored.borrow_mut().extend(texts.iter().map(|(key, _)| key.clone()));
-                dispatch.emit(Action::Restore(texts));
+                let records = store::read_all().await.unwrap_or_default();
+                stored.borrow_mut().extend(records.iter().map(|record| record.key.clone()));
+                dispatch.emit(Action::Restore(records));
             });
         }
     });
-    use_effect_with(state.items.clone(), {
+    use_effect_with(state.study.clone(), {
         let state = state.clone();
         let dispatch = dispatch.clone();
         let stored = stored.clone();
-        move |items| {
-            if items.iter().any(|item| item.outcome.is_some()) {
+        move |study| {
+            if study.entries().iter().any(|entry| entry.outcome.is_some()) {
                 let new = state.known.iter().filter(|(key, _)| !stored.borrow().contains(*key));
-                let list = (store::LIST.to_owned(), serde_json::json!(state.list()).to_string());
-                write(
-                    new.map(|(key, report)| (key.clone(), report.to_json())).chain([list]).collect(),
-                    false,
-                    stored.clone(),
-                    dispatch,
-                );
+                let mut records: Vec<Record> =
+                    new.map(|(key, report)| Record { key: key.clone(), text: report.to_json() }).collect();
+                records.push(Record { key: store::LIST.to_owned(), text: serde_json::json!(state.list()).to_string() });
+                write(records, false, stored, dispatch);
             }
         }
     });
@@ -136,10 +139,10 @@ fn use_storage(state: &State, dispatch: &Callback<Action>) -> Callback<MouseEven
 }
 
 /// Keys count as `stored` only once they are, so that a write that fails is tried again with the next.
-fn write(texts: Vec<(String, String)>, forget: bool, stored: Rc<RefCell<HashSet<String>>>, dispatch: Callback<Action>) {
+fn write(records: Vec<Record>, forget: bool, stored: Rc<RefCell<HashSet<String>>>, dispatch: Callback<Action>) {
     spawn_local(async move {
-        let keys: Vec<String> = texts.iter().map(|(key, _)| key.clone()).collect();
-        match store::write(texts, forget).await {
+        let keys: Vec<String> = records.iter().map(|record| record.key.clone()).collect();
+        match store::write(records, forget).await {
             Ok(()) => stored.borrow_mut().extend(keys),
             Err(cause) => dispatch.emit(Action::Refuse(format!(
                 "This browser's storage could not be updated ({cause}). Download your results before you leave."

@@ -1,44 +1,34 @@
 //! A study's summary: filters, figures and exports.
 
-use super::state::Item;
 use crate::components::{FigureCard, Shared};
 use crate::files;
+use indelscope::export::{STUDY_TABLE, summary_files};
 use indelscope::formats::archive;
-use indelscope::formats::table::Table;
 use indelscope::plot::STUDY_FIGURES;
-use indelscope::study::{self, Filter, Summary};
+use indelscope::study::{Entry, Filter, Study, Summary, report_path};
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub items: Shared<Vec<Item>>,
+    pub study: Shared<Study>,
     pub filters: Vec<Filter>,
     pub on_toggle: Callback<Filter>,
 }
 
-fn table(items: &[Item]) -> Table {
-    study::table(
-        items.iter().filter_map(|item| Some((&*item.name, item.outcome.as_ref()?.as_deref().map_err(String::as_str)))),
-    )
-}
-
 #[component]
-pub fn StudyResults(Props { items, filters, on_toggle }: &Props) -> Html {
-    let summary =
-        Shared::new(Summary::new(items.iter().filter_map(|item| item.report().map(|report| &**report)), filters));
+pub fn StudyResults(Props { study, filters, on_toggle }: &Props) -> Html {
+    let summary = Shared::new(study.summary(filters));
     let save_table = {
-        let items = items.clone();
-        move |_| files::download("study.tsv", table(&items).tsv().as_bytes())
+        let study = study.clone();
+        move |_| files::download(STUDY_TABLE, study.table().tsv().as_bytes())
     };
     let save_all = {
-        let items = items.clone();
+        let study = study.clone();
         let summary = summary.clone();
         move |_| {
-            let reports =
-                items.iter().filter_map(|item| Some((study::report_path(&item.name), item.report()?.to_json())));
-            let packed =
-                archive::pack(indelscope::export::summary_files(&table(&items), &summary).into_iter().chain(reports));
-            files::download("study.zip", &packed);
+            let report = |entry: &Entry| Some((report_path(&entry.name), entry.report()?.to_json()));
+            let reports = study.entries().iter().filter_map(report);
+            files::download("study.zip", &archive::pack(summary_files(&study, &summary).into_iter().chain(reports)));
         }
     };
     html! {

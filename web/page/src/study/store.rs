@@ -3,7 +3,7 @@
 //! One object store holds JSON texts: each report under its [`key`], and the list of the last study's data sets.
 
 use idb::{Database, DatabaseEvent, Factory, ObjectStoreParams, TransactionMode};
-use indelscope::report::Settings;
+use indelscope::report::{Report, Settings};
 use indelscope::study::Unpaired;
 use serde::{Deserialize, Serialize};
 use std::error::Error;
@@ -29,9 +29,20 @@ pub struct Row {
     pub error: Option<String>,
 }
 
+/// One text of the store.
+pub struct Record {
+    pub key: String,
+    pub text: String,
+}
+
 /// Equal keys mean equal reports.
-pub fn key(checksum: &str, settings: &Settings) -> String {
-    format!("{checksum} {} {}", indelscope::VERSION, serde_json::json!(settings))
+pub fn key(checksum: &str, release: &str, settings: &Settings) -> String {
+    format!("{checksum} {release} {}", serde_json::json!(settings))
+}
+
+/// Under the release that made the report, so that it never passes for this one's.
+pub fn key_of(report: &Report) -> String {
+    key(&report.input.checksum, &report.version, &report.settings)
 }
 
 async fn open() -> Stored<Database> {
@@ -43,8 +54,7 @@ async fn open() -> Stored<Database> {
     Ok(request.await?)
 }
 
-/// Every key with its text.
-pub async fn read_all() -> Stored<Vec<(String, String)>> {
+pub async fn read_all() -> Stored<Vec<Record>> {
     let database = open().await?;
     let store = database.transaction(&[STORE], TransactionMode::ReadOnly)?.object_store(STORE)?;
     let keys = store.get_all_keys(None, None)?.into_future();
@@ -53,19 +63,19 @@ pub async fn read_all() -> Stored<Vec<(String, String)>> {
         .await?
         .into_iter()
         .zip(texts.await?)
-        .filter_map(|(key, text)| key.as_string().zip(text.as_string()))
+        .filter_map(|(key, text)| Some(Record { key: key.as_string()?, text: text.as_string()? }))
         .collect())
 }
 
 /// All or nothing. With `forget`, what was stored goes first.
-pub async fn write(texts: Vec<(String, String)>, forget: bool) -> Stored<()> {
+pub async fn write(records: Vec<Record>, forget: bool) -> Stored<()> {
     let database = open().await?;
     let transaction = database.transaction(&[STORE], TransactionMode::ReadWrite)?;
     let store = transaction.object_store(STORE)?;
     if forget {
         store.clear()?;
     }
-    for (key, text) in texts {
+    for Record { key, text } in records {
         store.put(&text.into(), Some(&key.into()))?;
     }
     if transaction.commit()?.await?.is_committed() { Ok(()) } else { Err("the browser's storage is full".into()) }

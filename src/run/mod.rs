@@ -1,0 +1,66 @@
+//! A whole run, from files to report; the one file that it is saved as; and the check of a saved one.
+
+mod check;
+mod saved;
+
+pub use check::{Check, Standing};
+pub use saved::{FILE_NAME, FORMAT, Run, Saved};
+
+use crate::RunError;
+use crate::alignment::Alignment;
+use crate::alignment_view::AlignmentView;
+use crate::error::InputError;
+use crate::formats::{Content, File};
+use crate::infer::{default_prior, infer_with_rows};
+use crate::input::{Dataset, Overview, read_alignment};
+use crate::model::Quantity;
+use crate::progress::Monitor;
+use crate::report::{Report, Settings};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Inputs {
+    pub alignment: File,
+    /// Without one, the tree is in the alignment's file or is built.
+    pub tree: Option<File>,
+}
+
+impl Inputs {
+    pub fn dataset(&self, settings: &Settings) -> Result<Dataset, InputError> {
+        let tree = self.tree.as_ref().unwrap_or(&self.alignment);
+        Dataset::prepare(&self.alignment, Some(tree).filter(|_| !settings.build_tree), &settings.exclude)
+    }
+
+    /// What was read, even where there is no tree yet.
+    pub fn inspect(&self, settings: &Settings) -> Result<(Overview, Option<AlignmentView>), InputError> {
+        if self.tree.is_none() && !settings.build_tree && self.alignment.content() != Content::AlignmentAndTree {
+            return Ok((
+                Overview::read(&self.alignment, None)?,
+                AlignmentView::new(read_alignment(&self.alignment)?, None),
+            ));
+        }
+        let Dataset { alignment, tree, overview } = self.dataset(settings)?;
+        Ok((overview, AlignmentView::new(alignment, Some(tree))))
+    }
+}
+
+/// The report, and the alignment that it describes.
+pub fn analyse(
+    dataset: Dataset,
+    settings: &Settings,
+    monitor: Monitor,
+) -> Result<(Report, Option<AlignmentView>), RunError> {
+    let (report, rows) = infer_with_rows(&dataset, settings, monitor)?;
+    Ok((report, AlignmentView::new(Alignment { rows, ..dataset.alignment }, Some(dataset.tree))))
+}
+
+/// Refuses the settings that are wrong whatever the data.
+pub fn check_settings(settings: &Settings) -> Result<(), RunError> {
+    let mut priors = settings.priors.clone();
+    // Only the root length's default depends on the sequences, so any lengths serve for the rest.
+    if let Some(range) = priors.remove(&Quantity::RootLength) {
+        Quantity::RootLength.check(range)?;
+    }
+    default_prior(settings.method, 1, 1).with(&priors)?;
+    Ok(())
+}
