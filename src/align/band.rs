@@ -17,6 +17,18 @@ const MOST_DRIFT: usize = 512;
 const REPEATS: usize = 6;
 /// The chain may skip this many anchors at a time.
 const LOOK_BACK: usize = 24;
+/// What a chain pays for any change of diagonal, on top of the change's size.
+const SHIFT_COST: i32 = 8;
+/// A prime near 2³² over the golden ratio, for Fibonacci hashing.
+const HASH_FACTOR: u32 = 0x9e37_79b1;
+
+/// How anchors are looked for.
+struct Seeding {
+    bits_per_residue: u32,
+    word_length: u32,
+    /// Among the [`WINDOW`] residues around a shared word.
+    least_matches: i32,
+}
 
 struct Anchor {
     at: [usize; 2],
@@ -83,13 +95,13 @@ impl Band {
         // Words are long enough that most places have no chance hit. Unrelated windows pass the threshold in
         // about one such hit in 3,000.
         let size = second.len().max(512).ilog2();
-        let (bits, word, threshold) = match alphabet {
-            Alphabet::Dna => (2, (size + 3) / 2, 22),
-            Alphabet::Protein => (5, (size + 4) / 4, 12),
+        let Seeding { bits_per_residue: bits, word_length: word, least_matches: threshold } = match alphabet {
+            Alphabet::Dna => Seeding { bits_per_residue: 2, word_length: (size + 3) / 2, least_matches: 22 },
+            Alphabet::Protein => Seeding { bits_per_residue: 5, word_length: (size + 4) / 4, least_matches: 12 },
         };
         let table_bits = size + 3;
         let key =
-            |packed: u32| ((packed << (32 - bits * word)).wrapping_mul(0x9e37_79b1) >> (32 - table_bits)) as usize;
+            |packed: u32| ((packed << (32 - bits * word)).wrapping_mul(HASH_FACTOR) >> (32 - table_bits)) as usize;
         // Each word is filed under the middle of the window that it lies at the centre of.
         let words = |sequence| words(sequence, bits, word as usize).map(|(place, packed)| (place, key(packed)));
         self.last.clear();
@@ -124,7 +136,7 @@ impl Band {
     fn chain(&mut self, at: [usize; 2], gain: i32) {
         let shift = |from: [usize; 2]| {
             let change = (at[0] - from[0]).abs_diff(at[1] - from[1]) as i32;
-            change + if change > 0 { 8 } else { 0 }
+            change + if change > 0 { SHIFT_COST } else { 0 }
         };
         let mut score = -shift([0, 0]);
         let mut previous = None;

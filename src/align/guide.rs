@@ -29,7 +29,7 @@ impl Guide {
             heights.push(f64::from(gap(a)) / 2.0);
             self.joins.push(if size[b] < size[a] { [node[b], node[a]] } else { [node[a], node[b]] });
             node[a] = heights.len() - 1;
-            size[a] = size[a] + size[b];
+            size[a] += size[b];
             active.retain(|&i| i != b);
             for &i in active.iter().filter(|&&i| i != a) {
                 let to_a = distances[a * n + i];

@@ -29,6 +29,28 @@ pub(crate) trait Lanes: Copy {
     fn running_max(self, carry: &mut Self) -> Self;
 }
 
+/// Work that can be done with either kind of lanes. A closure cannot be generic, so this is a trait.
+pub(crate) trait Kernel {
+    type Output;
+
+    /// Must be `#[inline(always)]`, as must all that it calls with `L`: only inlined code is compiled for AVX2.
+    fn run<L: Lanes>(self) -> Self::Output;
+}
+
+/// Runs the kernel with the widest lanes that this processor has.
+pub(crate) fn run_widest<K: Kernel>(kernel: K) -> K::Output {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
+            kernel.run::<avx2::Avx2>()
+        }
+        // SAFETY: AVX2 was just detected.
+        return unsafe { run_avx2(kernel) };
+    }
+    kernel.run::<Portable>()
+}
+
 #[inline(always)]
 pub(crate) fn times(value: i16, fraction: i16) -> i16 {
     ((i32::from(value) * i32::from(fraction) + (1 << 14)) >> 15) as i16
@@ -110,13 +132,13 @@ impl Lanes for Portable {
 }
 
 #[cfg(target_arch = "x86_64")]
-pub(crate) mod avx2 {
+mod avx2 {
     use super::{Block, LANES, Lanes, cast};
     use std::arch::x86_64::*;
 
-    /// Only code that has detected AVX2 may name this type: that is what makes each `unsafe` block below sound.
+    /// Only `run_widest` names this type, having detected AVX2: that is what makes each `unsafe` block below sound.
     #[derive(Clone, Copy)]
-    pub(crate) struct Avx2(__m256i);
+    pub(super) struct Avx2(__m256i);
 
     /// The bytes that make the same shuffle of 16-bit lanes in both halves.
     const fn picks(lanes: [i16; 8]) -> Block {

@@ -41,6 +41,22 @@ struct ColumnBlock {
     vertical: Block,
 }
 
+/// The first profile's gap terms for a row i.
+#[derive(Clone, Copy)]
+struct RowTerms {
+    open: i16,
+    close_before: i16,
+    held: i16,
+    held_before: i16,
+}
+
+#[derive(Clone, Copy)]
+struct StoredRow {
+    first_block: u32,
+    /// What was subtracted from its scores.
+    lowered: i32,
+}
+
 #[derive(Default)]
 pub(crate) struct Merger {
     band: Band,
@@ -51,9 +67,9 @@ pub(crate) struct Merger {
     /// The gap costs of each profile, by column.
     open: [Vec<i16>; 2],
     close: [Vec<i16>; 2],
-    /// H within the band, row after row; and for each row, where it starts and what was subtracted from it.
+    /// H within the band, row after row.
     cells: Vec<Block>,
-    rows: Vec<(u32, i32)>,
+    rows: Vec<StoredRow>,
 }
 
 impl Merger {
@@ -95,15 +111,16 @@ impl Merger {
         let mut close = L::splat(0);
         let mut held = L::splat(0);
         for start in (0..second.width).step_by(LANES) {
-            let before = (close, held);
+            let close_before = close;
+            let held_before = held;
             close = L::load(block_at(&self.close[1], start));
             held = L::load(block_at(second.held(), start));
             self.columns.push(ColumnBlock {
                 open: *block_at(&self.open[1], start),
-                close_before: close.shifted(before.0).store(),
+                close_before: close.shifted(close_before).store(),
                 held: held.store(),
-                held_before: held.shifted(before.1).store(),
-                open_down: half_gap.times(held.shifted(before.1)).store(),
+                held_before: held.shifted(held_before).store(),
+                open_down: half_gap.times(held.shifted(held_before)).store(),
                 close_down: half_gap.times(held).store(),
                 above: [OUTSIDE; LANES],
                 vertical: [OUTSIDE; LANES],
@@ -172,8 +189,16 @@ impl Merger {
                 cells.copy_from_slice(scores);
                 columns.iter_mut().zip(scores).for_each(|(column, score)| column.above = *score);
             } else {
-                let terms = [self.open[0][i], self.close[0][i - 1], held[i], held[i - 1]];
-                if terms[0] == half_gap && terms[1] == half_gap && terms[2].min(terms[3]) >= WHOLE {
+                let terms = RowTerms {
+                    open: self.open[0][i],
+                    close_before: self.close[0][i - 1],
+                    held: held[i],
+                    held_before: held[i - 1],
+                };
+                if terms.open == half_gap
+                    && terms.close_before == half_gap
+                    && terms.held.min(terms.held_before) >= WHOLE
+                {
                     score_row::<L, true>(terms, left, columns, scores, cells);
                 } else {
                     score_row::<L, false>(terms, left, columns, scores, cells);
@@ -185,8 +210,8 @@ impl Merger {
                     columns[0].above = cells[0];
                 }
             }
-            self.rows.push((used as u32, lowered));
-            used = used + count;
+            self.rows.push(StoredRow { first_block: used as u32, lowered });
+            used += count;
             start_above = start;
             if i % REBASE_ROWS == 0 {
                 lowered += rebase::<L>(columns);
@@ -198,12 +223,12 @@ impl Merger {
     #[inline(always)]
     fn cell(&self, i: usize, j: usize) -> i32 {
         let range = &self.band.rows[i];
-        let (first, lowered) = self.rows[i];
+        let StoredRow { first_block, lowered } = self.rows[i];
         let block = (j / LANES) as u32;
         if !range.contains(&block) {
             return i32::MIN / 2;
         }
-        i32::from(self.cells[(first + block - range.start) as usize][j % LANES]) + lowered
+        i32::from(self.cells[(first_block + block - range.start) as usize][j % LANES]) + lowered
     }
 
     /// Ties go as in MAFFT: to no gap, then to a gap in the first profile, then to the shorter gap.
@@ -234,10 +259,10 @@ impl Merger {
             let wanted = here - score;
             let diagonal = self.cell(i - 1, j - 1);
             if diagonal == wanted {
-                i = i - 1;
-                j = j - 1;
+                i -= 1;
+                j -= 1;
                 here = diagonal;
-                paired = paired + 1;
+                paired += 1;
                 continue;
             }
             let (row, column) = self.gap_before([first, second], i, j, wanted);
@@ -271,12 +296,12 @@ impl Merger {
     }
 }
 
-/// Scores one row after the first. `terms` are the row's open, close before, held and held before, and `left` is the
-/// block of H above and to the left. Most rows are plain: no sequence of the first profile has a gap there or just
-/// before. Their gap costs need no multiplication, which takes five instructions in WebAssembly on x86.
+/// Scores one row after the first. `left` is the block of H above and to the left. Most rows are plain: no sequence of
+/// the first profile has a gap there or just before. Their gap costs need no multiplication, which takes five
+/// instructions in WebAssembly on x86.
 #[inline(always)]
 fn score_row<L: Lanes, const PLAIN: bool>(
-    [open, close_before, held, held_before]: [i16; 4],
+    RowTerms { open, close_before, held, held_before }: RowTerms,
     mut left: L,
     columns: &mut [ColumnBlock],
     scores: &[Block],

@@ -19,13 +19,26 @@ use crate::alignment::Rows;
 use crate::alphabet::{Alphabet, GAP};
 use distance::Distances;
 use guide::Guide;
-use lanes::Lanes;
+use lanes::{Kernel, Lanes};
 use merge::Merger;
-use path::Path;
+use path::{Path, Placed};
 use profile::Profile;
 use scores::Scores;
 
-/// Buffers that are kept between alignments.
+/// Aligns sequences of residue codes. It keeps its buffers between alignments, so use one for many.
+///
+/// ```
+/// use indelscope::align::Aligner;
+/// use indelscope::alphabet::Alphabet;
+///
+/// let protein = Alphabet::Protein;
+/// let codes = |letters: &str| letters.bytes().filter_map(|letter| protein.code(letter)).collect();
+/// let sequences = [codes("MKWVTFISLLHPCYRGDE"), codes("MKWVTFHPCYRGDE")];
+/// let mut aligner = Aligner::default();
+/// let rows = aligner.align(protein, &sequences);
+/// let second: Vec<u8> = rows[1].iter().map(|&code| protein.letter(code)).collect();
+/// assert_eq!(second, b"MKWVTF----HPCYRGDE");
+/// ```
 #[derive(Default)]
 pub struct Aligner {
     distances: Distances,
@@ -38,24 +51,26 @@ pub struct Aligner {
     rows: Rows,
 }
 
+struct AlignKernel<'a> {
+    aligner: &'a mut Aligner,
+    alphabet: Alphabet,
+    sequences: &'a [Vec<u8>],
+}
+
+impl Kernel for AlignKernel<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        self.aligner.align_with::<L>(self.alphabet, self.sequences);
+    }
+}
+
 impl Aligner {
     /// Aligns sequences that hold no gaps. The rows come back in the same order.
     pub fn align(&mut self, alphabet: Alphabet, sequences: &[Vec<u8>]) -> &Rows {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: AVX2 was just detected.
-            unsafe { self.align_avx2(alphabet, sequences) };
-            return &self.rows;
-        }
-        self.align_with::<lanes::Portable>(alphabet, sequences);
+        lanes::run_widest(AlignKernel { aligner: self, alphabet, sequences });
         &self.rows
-    }
-
-    /// The vector code is inlined into this function, and so compiled for AVX2.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn align_avx2(&mut self, alphabet: Alphabet, sequences: &[Vec<u8>]) {
-        self.align_with::<lanes::avx2::Avx2>(alphabet, sequences);
     }
 
     #[inline(always)]
@@ -63,7 +78,8 @@ impl Aligner {
         let scores = Scores::of(alphabet);
         let n = sequences.len();
         if n < 2 {
-            return self.rows = sequences.to_vec();
+            self.rows = sequences.to_vec();
+            return;
         }
         self.paths.resize_with(n - 1, Path::default);
         for pass in 0..2 {
@@ -104,7 +120,9 @@ impl Aligner {
                 kept.push((k, std::mem::take(&mut self.paths[first])));
             }
         }
-        kept.into_iter().for_each(|(k, path)| self.paths[k] = path);
+        for (k, path) in kept {
+            self.paths[k] = path;
+        }
         twins[n..].iter().map(Option::is_some).collect()
     }
 
@@ -142,12 +160,13 @@ impl Aligner {
         self.rows.resize_with(n, Vec::new);
         let mut maps = vec![Vec::new(); n - 1];
         maps[n - 2] = self.spare_maps.pop().unwrap_or_default();
-        maps[n - 2].splice(.., 0..width as u32);
+        maps[n - 2].clear();
+        maps[n - 2].extend(0..width as u32);
         for (k, join) in self.guide.joins.iter().enumerate().rev() {
             let map = std::mem::take(&mut maps[k]);
             for (side, &node) in join.iter().enumerate() {
-                let steps = self.paths[k].placed().filter(|(step, ..)| step.takes(side));
-                let runs = steps.map(|(step, at, from)| (&map[at..at + step.length], from[side]));
+                let steps = self.paths[k].placed().filter(|placed| placed.step.takes(side));
+                let runs = steps.map(|Placed { step, column, from }| (&map[column..column + step.length], from[side]));
                 if node < n {
                     let row = &mut self.rows[node];
                     row.clear();

@@ -18,8 +18,21 @@ impl Step {
     /// Whether the step uses up columns of side 0 or 1.
     #[inline(always)]
     pub(crate) fn takes(self, side: usize) -> bool {
-        self.kind != [Move::Second, Move::First][side]
+        match self.kind {
+            Move::Both => true,
+            Move::First => side == 0,
+            Move::Second => side == 1,
+        }
     }
+}
+
+/// A step, and where it starts.
+pub(crate) struct Placed {
+    pub step: Step,
+    /// In the alignment.
+    pub column: usize,
+    /// In each side.
+    pub from: [usize; 2],
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,11 +54,10 @@ impl Path {
         self.steps.iter().map(|step| step.length).sum()
     }
 
-    /// Each step with the column at which it starts, in the alignment and in each side.
     #[inline(always)]
-    pub(crate) fn placed(&self) -> impl Iterator<Item = (Step, usize, [usize; 2])> {
+    pub(crate) fn placed(&self) -> impl Iterator<Item = Placed> {
         self.steps.iter().scan((0, [0, 0]), |(column, from), &step| {
-            let placed = (step, *column, *from);
+            let placed = Placed { step, column: *column, from: *from };
             *column += step.length;
             (0..2).filter(|&side| step.takes(side)).for_each(|side| from[side] += step.length);
             Some(placed)

@@ -1,7 +1,7 @@
 //! A group of aligned sequences, as weighted shares per column.
 
 use super::lanes::{Block, LANES, Lanes, ONE, times};
-use super::path::{Move, Path};
+use super::path::{Move, Path, Placed};
 use crate::alphabet::UNKNOWN;
 
 /// Q15 shares in planes: one for each residue, then [`Profile::held`], [`Profile::opening`] and
@@ -53,7 +53,9 @@ impl Profile {
 
     #[inline(always)]
     fn reset(&mut self, states: usize, width: usize) {
-        (self.states, self.width, self.stride) = (states, width, width.next_multiple_of(LANES) + LANES);
+        self.states = states;
+        self.width = width;
+        self.stride = width.next_multiple_of(LANES) + LANES;
         self.shares.clear();
         self.shares.resize((states + 3) * self.stride, 0);
         self.occurring.clear();
@@ -81,7 +83,7 @@ impl Profile {
         let weights = [first, ONE - first];
         self.steps.clear();
         self.occurring.resize(self.width, 0);
-        for (step, to, from) in path.placed() {
+        for Placed { step, column: to, from } in path.placed() {
             let weights = [0, 1].map(|side| if step.takes(side) { weights[side] } else { 0 });
             // A run's last block overshoots, and the next run overwrites the excess.
             for offset in (0..step.length).step_by(LANES) {
@@ -102,7 +104,7 @@ impl Profile {
                 plane[step.to..step.to + LANES].copy_from_slice(&a.add(b).store());
             }
         }
-        for (step, to, from) in path.placed().filter(|(step, ..)| step.kind != Move::Both) {
+        for Placed { step, column: to, from } in path.placed().filter(|placed| placed.step.kind != Move::Both) {
             let side = usize::from(step.takes(0));
             self.count_new_gap(sides[side], weights[side], from[side], to..to + step.length);
         }
