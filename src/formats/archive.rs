@@ -16,7 +16,10 @@ pub fn unpack(files: Vec<File>) -> Result<Vec<File>, InputError> {
         let before = plain.len();
         let folder = format!("{}/", &archive.name[..archive.name.len() - ".zip".len()]);
         match unpack_into(&archive, &folder, &mut plain) {
-            Err(Problem::File(FileProblem::DamagedArchive(_))) if !alone => drop(plain.splice(before.., [archive])),
+            Err(Problem::File(FileProblem::DamagedArchive(_))) if !alone => {
+                plain.truncate(before);
+                plain.push(archive);
+            }
             result => result.map_err(|problem| archive.blame(problem))?,
         }
     }
@@ -26,7 +29,8 @@ pub fn unpack(files: Vec<File>) -> Result<Vec<File>, InputError> {
 /// What one archive holds, under their paths within it.
 pub fn entries(archive: &File) -> Result<Vec<File>, Problem> {
     let mut files = Vec::new();
-    unpack_into(archive, "", &mut files).map(|()| files)
+    unpack_into(archive, "", &mut files)?;
+    Ok(files)
 }
 
 fn unpack_into(file: &File, folder: &str, files: &mut Vec<File>) -> Result<(), Problem> {

@@ -22,19 +22,26 @@ pub(crate) fn has_dots(record: &Record) -> bool {
 /// last. Otherwise they stay, as gaps.
 pub(crate) fn resolve_evident_matches(records: &mut [Record]) {
     let dotted: Vec<bool> = records.iter().map(has_dots).collect();
-    let is_reference = |&reference: &usize| {
-        let rows = records.iter().zip(&dotted).filter(|(_, dotted)| **dotted);
-        let pairs = rows.flat_map(|(record, _)| record.letters.iter().zip(&records[reference].letters));
-        // Unknown residues are often written out even where they agree.
-        let known = pairs.filter(|(a, b)| [a, b].iter().all(|c| c.is_ascii_alphabetic() && !b"NXnx".contains(c)));
-        let (all, same) =
-            known.fold((0.0, 0.0), |(all, same), (a, b)| (all + 1.0, same + f64::from(a.eq_ignore_ascii_case(b))));
-        same <= MOST_REPEATS * all
-    };
     let candidates = [dotted.iter().position(|dotted| !dotted), dotted.iter().rposition(|dotted| !dotted)];
     if dotted.contains(&true)
-        && let Some(reference) = candidates.into_iter().flatten().find(is_reference)
+        && let Some(reference) =
+            candidates.into_iter().flatten().find(|&row| is_reference(&records[row], records, &dotted))
     {
         resolve_matches(records, reference, b'.');
     }
+}
+
+/// Whether the `dotted` rows repeat hardly any letter of this one.
+fn is_reference(reference: &Record, records: &[Record], dotted: &[bool]) -> bool {
+    // Unknown residues are often written out even where they agree.
+    let is_known = |letter: &u8| letter.is_ascii_alphabetic() && !b"NXnx".contains(letter);
+    let mut compared = 0.0;
+    let mut repeated = 0.0;
+    for (record, _) in records.iter().zip(dotted).filter(|(_, dotted)| **dotted) {
+        for (a, b) in record.letters.iter().zip(&reference.letters).filter(|(a, b)| is_known(a) && is_known(b)) {
+            compared += 1.0;
+            repeated += f64::from(a.eq_ignore_ascii_case(b));
+        }
+    }
+    repeated <= MOST_REPEATS * compared
 }

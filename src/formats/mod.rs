@@ -25,6 +25,9 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::io::Read;
 
+/// The first bytes of every gzip file.
+pub(crate) const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+
 /// A file's bytes, and the name to use for it in messages.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
@@ -67,7 +70,7 @@ impl File {
 
     fn text(&self) -> Result<Cow<'_, str>, Fault> {
         FILE_BYTES.check(self.bytes.len() as u64)?;
-        let text = if self.bytes.starts_with(&[0x1f, 0x8b]) {
+        let text = if self.bytes.starts_with(GZIP_MAGIC) {
             // Measured before it is kept, so that a small file which unpacks to a huge one takes no memory.
             let unpack = || MultiGzDecoder::new(&self.bytes[..]).take(FILE_BYTES.most + 1);
             let damaged = |error: std::io::Error| FileProblem::DamagedArchive(error.to_string());
@@ -89,13 +92,23 @@ impl File {
     }
 }
 
+/// What a text has in it.
+#[derive(Default)]
+struct Holds {
+    alignment: bool,
+    tree: bool,
+}
+
 fn content_of(text: &str) -> Content {
-    let [alignment, tree] = if nexus::recognises(text) {
+    let Holds { alignment, tree } = if nexus::recognises(text) {
         nexus::holds(text)
     } else if blocks::is_stockholm(text) {
-        [true, blocks::stockholm_tree(text).is_some()]
+        Holds { alignment: true, tree: blocks::stockholm_tree(text).is_some() }
     } else {
-        [fasta::recognises(text) || blocks::is_clustal(text) || phylip::recognises(text), newick::recognises(text)]
+        Holds {
+            alignment: fasta::recognises(text) || blocks::is_clustal(text) || phylip::recognises(text),
+            tree: newick::recognises(text),
+        }
     };
     match (alignment, tree) {
         (true, true) => Content::AlignmentAndTree,
@@ -107,6 +120,14 @@ fn content_of(text: &str) -> Content {
 }
 
 /// Reads FASTA, PHYLIP, Clustal, NEXUS or Stockholm, known by its content.
+///
+/// ```
+/// use indelscope::formats::read_alignment;
+///
+/// let alignment = read_alignment(">human\nACGT--AC\n>mouse\nACGTTTAC\n>rat\nACGTT-AC\n").unwrap();
+/// assert_eq!(alignment.names, ["human", "mouse", "rat"]);
+/// assert_eq!(alignment.columns(), 8);
+/// ```
 pub fn read_alignment(text: &str) -> Result<Alignment, Fault> {
     match text {
         _ if nexus::recognises(text) => nexus::read_alignment(text),
@@ -141,6 +162,15 @@ pub(crate) fn read_versioned<T: DeserializeOwned>(
 }
 
 /// Reads Newick, or the tree in a NEXUS or Stockholm file.
+///
+/// ```
+/// use indelscope::formats::read_tree;
+///
+/// let draft = read_tree("(human:0.2,(mouse:0.1,rat:0.1):0.1);").unwrap();
+/// assert_eq!(draft.tip_names().collect::<Vec<_>>(), ["human", "mouse", "rat"]);
+/// let rodents = draft.finish(|name| name != "human");
+/// assert_eq!(rodents.names().len(), 2);
+/// ```
 pub fn read_tree(text: &str) -> Result<Draft, Fault> {
     match text {
         _ if nexus::recognises(text) => nexus::read_tree(text),

@@ -62,7 +62,7 @@ pub(super) fn parse(scanner: &mut Scanner) -> Result<Draft, Fault> {
         while scanner.take('(')? {
             nodes.push(DraftNode { parent: current, ..DraftNode::default() });
             current = nodes.len() - 1;
-            depth = depth + 1;
+            depth += 1;
             limits::TREE_DEPTH.check(depth as u64).and(limits::TREE_NODES.check(nodes.len() as u64))?;
         }
         let name = label(scanner)?;

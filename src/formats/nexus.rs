@@ -1,5 +1,6 @@
 //! NEXUS (Maddison, Swofford and Maddison 1997): the matrix of a DATA or CHARACTERS block, and a TREES block.
 
+use super::Holds;
 use super::blocks::Blocks;
 use super::dots::{resolve_evident_matches, resolve_matches};
 use super::newick;
@@ -76,14 +77,13 @@ impl<'a> Commands<'a> {
     }
 }
 
-/// Whether the file has a matrix, and whether it has a tree.
-pub(crate) fn holds(text: &str) -> [bool; 2] {
+pub(super) fn holds(text: &str) -> Holds {
     let mut commands = Commands::new(text);
-    let mut found = [false; 2];
+    let mut found = Holds::default();
     while let Ok(Some(command)) = commands.next() {
         match (&*commands.block, &*command) {
-            ("DATA" | "CHARACTERS", "MATRIX") => found[0] = true,
-            ("TREES", "TREE" | "UTREE") => return [found[0], true],
+            ("DATA" | "CHARACTERS", "MATRIX") => found.alignment = true,
+            ("TREES", "TREE" | "UTREE") => return Holds { tree: true, ..found },
             _ => {}
         }
     }
@@ -113,7 +113,8 @@ pub fn read_tree(text: &str) -> Result<Draft, Fault> {
     }
     let mut draft = found.ok_or(TreeProblem::AlignmentForTree)?;
     // A tip is a key of the translation, a taxon's name, or its number in the list of taxa.
-    let (listed, mut seen): (HashSet<&String>, _) = (taxa.iter().collect(), HashSet::new());
+    let listed: HashSet<&String> = taxa.iter().collect();
+    let mut seen = HashSet::new();
     for name in draft.nodes.iter_mut().filter_map(|node| node.name.as_mut()) {
         let numbered = || taxa.get(name.parse::<usize>().ok()?.checked_sub(1)?).filter(|_| !listed.contains(&*name));
         if let Some(full) = translation.get(name).or_else(numbered) {
@@ -129,7 +130,9 @@ pub fn read_tree(text: &str) -> Result<Draft, Fault> {
 pub fn read_alignment(text: &str) -> Result<Alignment, Fault> {
     let mut commands = Commands::new(text);
     let mut found = None;
-    let (mut settings, mut taxa, mut skipped) = (HashMap::<String, String>::new(), Vec::new(), None);
+    let mut settings = HashMap::<String, String>::new();
+    let mut taxa = Vec::new();
+    let mut skipped = None;
     while let Some(command) = commands.next()? {
         match (&*commands.block, &*command) {
             ("DATA" | "CHARACTERS" | "TAXA", "DIMENSIONS" | "FORMAT") => commands.settings(&mut settings)?,
@@ -145,7 +148,7 @@ pub fn read_alignment(text: &str) -> Result<Alignment, Fault> {
         }
     }
     let absent = || {
-        if holds(text)[1] {
+        if holds(text).tree {
             Problem::from(AlignmentProblem::TreeForAlignment)
         } else {
             FileProblem::CutShort("a MATRIX").into()

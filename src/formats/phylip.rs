@@ -10,11 +10,18 @@ use crate::alignment::Alignment;
 use crate::error::{AlignmentProblem, AtLine, Fault, FileProblem};
 use crate::limits;
 
-/// The numbers of taxa and columns, then any option letters.
-fn header(line: &str) -> Option<([usize; 2], String)> {
+struct Header {
+    taxa: usize,
+    columns: usize,
+    /// Any option letters, in upper case.
+    options: String,
+}
+
+fn header(line: &str) -> Option<Header> {
     let mut words = line.split_whitespace();
-    let counts = [words.next()?.parse().ok()?, words.next()?.parse().ok()?];
-    Some((counts, words.take(8).collect::<String>().to_uppercase()))
+    let taxa = words.next()?.parse().ok()?;
+    let columns = words.next()?.parse().ok()?;
+    Some(Header { taxa, columns, options: words.take(8).collect::<String>().to_uppercase() })
 }
 
 pub(crate) fn recognises(text: &str) -> bool {
@@ -24,22 +31,27 @@ pub(crate) fn recognises(text: &str) -> bool {
 /// Splits a line into a name and the rest.
 type Naming = fn(&str) -> (&str, &str);
 
-const NAMINGS: [Naming; 3] = [
-    // Relaxed: up to the first space.
-    // A number after that space belongs to the name, and is left to the other two.
-    |line| {
-        let split = line.trim_start().split_once(char::is_whitespace);
-        split.filter(|(_, rest)| !rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or((line, ""))
-    },
-    // PAML: up to two spaces, or the whole line.
-    |line| line.trim_start().split_once("  ").or(line.trim_start().split_once('\t')).unwrap_or((line, "")),
-    // Strict: ten characters.
-    |line| line.split_at(line.char_indices().nth(10).map_or(line.len(), |(at, _)| at)),
-];
+const NAMINGS: [Naming; 3] = [relaxed_name, paml_name, strict_name];
+
+/// Up to the first space. A number after that space belongs to the name, and is left to the other two namings.
+fn relaxed_name(line: &str) -> (&str, &str) {
+    let split = line.trim_start().split_once(char::is_whitespace);
+    split.filter(|(_, rest)| !rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or((line, ""))
+}
+
+/// Up to two spaces or a tab, or the whole line.
+fn paml_name(line: &str) -> (&str, &str) {
+    line.trim_start().split_once("  ").or(line.trim_start().split_once('\t')).unwrap_or((line, ""))
+}
+
+/// Ten characters.
+fn strict_name(line: &str) -> (&str, &str) {
+    line.split_at(line.char_indices().nth(10).map_or(line.len(), |(at, _)| at))
+}
 
 pub fn read(text: &str) -> Result<Alignment, Fault> {
     let mut body = lines(text).filter(|(_, line)| !line.trim().is_empty()).peekable();
-    let ([taxa, columns], options) =
+    let Header { taxa, columns, options } =
         body.next().and_then(|(_, line)| header(line)).ok_or(AlignmentProblem::NotAnAlignment)?;
     limits::TAXA.check(taxa as u64).and(limits::COLUMNS.check(columns as u64))?;
     // PAML's option G is followed by a line that lists the genes' lengths.
@@ -47,15 +59,25 @@ pub fn read(text: &str) -> Result<Alignment, Fault> {
         options.contains('G') && line.trim_start().strip_prefix('G').is_some_and(|rest| header(rest).is_some())
     });
 
-    let mut best_failure = (0, Fault::from(FileProblem::CutShort("the header's sequences")));
+    let mut likeliest_fault = Fault::from(FileProblem::CutShort("the header's sequences"));
+    let mut most_whole = None;
     let mut attempt = |naming: Naming, interleaved: bool, notes_allowed: bool| {
         let mut layout = Layout { records: Records::default(), naming, taxa, columns, notes_allowed };
         let laid_out = if interleaved { layout.interleaved(body.clone()) } else { layout.sequential(body.clone()) };
         let mut records = layout.records.0;
         // The way of reading that completed the most rows is the one whose complaint is likely to be right.
-        let whole = 1 + records.iter().filter(|record| record.letters.len() == columns).count();
+        let whole = Some(records.iter().filter(|record| record.letters.len() == columns).count());
         let read = laid_out.and_then(|()| settle_dots(&mut records)).and_then(|()| into_alignment(records, None));
-        read.map_err(|fault| (whole > best_failure.0).then(|| best_failure = (whole, fault))).ok()
+        match read {
+            Ok(alignment) => Some(alignment),
+            Err(fault) => {
+                if whole > most_whole {
+                    most_whole = whole;
+                    likeliest_fault = fault;
+                }
+                None
+            }
+        }
     };
     // A reading that accounts for the whole file beats one that must take its end for notes.
     for (notes_allowed, naming) in [false, true].into_iter().flat_map(|notes| NAMINGS.map(|naming| (notes, naming))) {
@@ -69,7 +91,7 @@ pub fn read(text: &str) -> Result<Alignment, Fault> {
             (None, None) => {}
         }
     }
-    Err(best_failure.1)
+    Err(likeliest_fault)
 }
 
 /// To PAML a dot always repeats the first row. Where the letters belie that, dots are gaps, unless dashes are.
@@ -154,7 +176,7 @@ impl Layout {
     /// What follows the data must be neither another alignment nor a sequence that the header left out.
     fn end<'a>(&mut self, mut body: impl Iterator<Item = (usize, &'a str)> + Clone) -> Result<(), Fault> {
         let Some((number, line)) = body.clone().next() else { return Ok(()) };
-        if header(line).is_some_and(|([taxa, _], _)| taxa == self.taxa) {
+        if header(line).is_some_and(|header| header.taxa == self.taxa) {
             return Err(AlignmentProblem::SeveralAlignments.at(number));
         }
         let another = self.sequence(&mut body).is_ok();
