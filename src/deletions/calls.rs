@@ -12,6 +12,12 @@ pub(crate) const SHORTEST_DELETION: u32 = 20;
 /// Placements of one length whose ranges come this close are one deletion.
 const SLACK: u32 = 5;
 const FEWEST_FRAGMENTS: u32 = 2;
+/// The cap on a call's QUAL.
+pub(crate) const HIGHEST_QUALITY: u32 = 999;
+/// A call that overlaps a better one needs this many times the least quality.
+const OVERLAP_QUALITY_FACTOR: u32 = 3;
+/// Unless the better one is this many times longer.
+const OVERLAP_LENGTH_FACTOR: u32 = 100;
 /// So many reads are kept to be drawn for a deletion, and so many in all.
 const DRAWN: usize = 16;
 const ALL_DRAWN: usize = 200_000;
@@ -31,7 +37,7 @@ impl Placement {
             a == b && a < N
         };
         // The base before a deletion must be in the contig, since VCF names it.
-        let first = start - reference.locate(start).1 + 1;
+        let first = start - reference.locate(start).offset + 1;
         while start > first && repeats(start - 1) {
             start -= 1;
         }
@@ -100,6 +106,36 @@ struct Support {
     evidence: Vec<Evidence>,
 }
 
+/// A placement, with the support of those near it too.
+struct Group {
+    placement: Placement,
+    support: Support,
+}
+
+impl Group {
+    fn absorb(&mut self, more: Support) {
+        let support = &mut self.support;
+        support.fragments += more.fragments;
+        support.quality += more.quality;
+        support.evidence.extend(more.evidence.into_iter().take(DRAWN - support.evidence.len()));
+    }
+
+    fn into_call(self, reference: &Reference) -> Call {
+        let Placement { length, start, shift } = self.placement;
+        let locus = reference.locate(start);
+        Call {
+            contig: reference.contigs[locus.contig].name.clone(),
+            position: locus.offset,
+            length,
+            homology: shift,
+            base_before: char::from(b"ACGTN"[usize::from(reference.bases[start as usize - 1].min(N))]),
+            fragments: self.support.fragments,
+            quality: self.support.quality.min(HIGHEST_QUALITY),
+            evidence: self.support.evidence,
+        }
+    }
+}
+
 /// Grows with the distinct junctions, not with the reads.
 #[derive(Default)]
 pub(crate) struct Tally {
@@ -122,52 +158,42 @@ impl Tally {
     pub(crate) fn calls(self, reference: &Reference, least_quality: u32) -> Vec<Call> {
         let mut ranked: Vec<_> = self.placements.into_iter().collect();
         ranked.sort_by_key(|(_, support)| Reverse((support.fragments, support.quality)));
-        let mut by_length: BTreeMap<u32, Vec<(Placement, Support)>> = BTreeMap::new();
-        for (placement, more) in ranked {
+        let mut by_length: BTreeMap<u32, Vec<Group>> = BTreeMap::new();
+        for (placement, support) in ranked {
             let groups = by_length.entry(placement.length).or_default();
-            match groups.iter_mut().find(|group| group.0.is_near(placement)) {
-                Some((_, support)) => {
-                    support.fragments = support.fragments + more.fragments;
-                    support.quality = support.quality + more.quality;
-                    support.evidence.extend(more.evidence.into_iter().take(DRAWN - support.evidence.len()));
-                }
-                None => groups.push((placement, more)),
+            match groups.iter_mut().find(|group| group.placement.is_near(placement)) {
+                Some(group) => group.absorb(support),
+                None => groups.push(Group { placement, support }),
             }
         }
-        let mut groups: Vec<_> = by_length.into_values().flatten().collect();
-        groups.retain(|(_, support)| support.fragments >= FEWEST_FRAGMENTS && support.quality >= least_quality);
-        groups.sort_by_key(|(placement, _)| (placement.start, placement.length));
+        let mut groups: Vec<Group> = by_length.into_values().flatten().collect();
+        groups
+            .retain(|Group { support, .. }| support.fragments >= FEWEST_FRAGMENTS && support.quality >= least_quality);
+        groups.sort_by_key(|Group { placement, .. }| (placement.start, placement.length));
         let doubtful = doubtful(&groups, least_quality);
-        let call = |(Placement { length, start, shift }, support): (Placement, Support)| {
-            let (contig, position) = reference.locate(start);
-            Call {
-                contig: reference.contigs[contig].name.clone(),
-                position,
-                length,
-                homology: shift,
-                base_before: char::from(b"ACGTN"[usize::from(reference.bases[start as usize - 1].min(N))]),
-                fragments: support.fragments,
-                quality: support.quality.min(999),
-                evidence: support.evidence,
-            }
-        };
-        groups.into_iter().zip(doubtful).filter(|(_, doubtful)| !doubtful).map(|(group, _)| call(group)).collect()
+        groups
+            .into_iter()
+            .zip(doubtful)
+            .filter(|(_, doubtful)| !doubtful)
+            .map(|(group, _)| group.into_call(reference))
+            .collect()
     }
 }
 
 /// A repeat gives some of a deletion's reads a second place for one flank, and so a weak second deletion across the
-/// first. A call that overlaps a better one therefore needs three times the quality, unless that one is far longer.
+/// first. A call that overlaps a better one therefore needs a higher quality, unless that one is far longer.
 /// `groups` are in order of start.
-fn doubtful(groups: &[(Placement, Support)], least_quality: u32) -> Vec<bool> {
+fn doubtful(groups: &[Group], least_quality: u32) -> Vec<bool> {
+    let is_outdone = |weak: &Group, strong: &Group| {
+        weak.support.quality < strong.support.quality.min(OVERLAP_QUALITY_FACTOR * least_quality)
+            && strong.placement.length / OVERLAP_LENGTH_FACTOR <= weak.placement.length
+    };
     let mut doubtful = vec![false; groups.len()];
-    for (i, (first, _)) in groups.iter().enumerate() {
-        for j in (i + 1..groups.len()).take_while(|&j| groups[j].0.start <= first.start + first.length + first.shift) {
-            for [weak, strong] in [[i, j], [j, i]] {
-                let (own, support) = &groups[weak];
-                let (rival, better) = &groups[strong];
-                doubtful[weak] |=
-                    support.quality < better.quality.min(3 * least_quality) && rival.length / 100 <= own.length;
-            }
+    for (i, first) in groups.iter().enumerate() {
+        let end = first.placement.start + first.placement.length + first.placement.shift;
+        for j in (i + 1..groups.len()).take_while(|&j| groups[j].placement.start <= end) {
+            doubtful[i] |= is_outdone(first, &groups[j]);
+            doubtful[j] |= is_outdone(&groups[j], first);
         }
     }
     doubtful

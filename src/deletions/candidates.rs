@@ -4,14 +4,23 @@ use super::extend::{Extender, Step};
 use super::index::{Index, MOST_HITS, SHORTEST_SEED};
 use super::reference::{N, Reference};
 use super::scores::{Base, MATCH, MISMATCH, chance_score};
-use crate::align::lanes::{self, Lanes};
+use crate::align::lanes::{self, Kernel, Lanes};
 use std::ops::Range;
 
+/// Seeds start at every third base.
 const SEED_STEP: usize = 3;
+/// A gapless extension ends when its score falls this far below its best.
 const GAPLESS_DROP: i32 = 44;
+/// On each strand, only so many of the best stretches are extended with gaps.
 const MOST_STRETCHES: usize = 32;
+/// A candidate needs the score that chance reaches once in this many read bases. LAST's 10⁶ loses split reads.
+const BASES_PER_CHANCE_CANDIDATE: f64 = 1_000.0;
+const BASES_PER_CHANCE_STRETCH: f64 = 250.0;
 /// The short path cuts a read into tiles of this many bases.
 const TILE: usize = 20;
+const FEWEST_TILES: usize = 4;
+/// At two bits each, these fill a key's 64 bits.
+const KEY_BASES: u32 = 32;
 
 /// Bases of the read that are aligned without a gap. They are counted along the reference's forward strand.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,15 +56,87 @@ impl Candidate {
 /// As sequenced, and reverse-complemented.
 pub(crate) type Strands = [Vec<Base>; 2];
 
+/// The [`KEY_BASES`] bases from some offset of a read.
+#[derive(Clone, Copy, Default)]
+struct Key {
+    /// The first in the highest bits.
+    packed: u64,
+    /// How many come before any unknown base.
+    known: u32,
+}
+
+impl Key {
+    /// The key one base earlier.
+    fn preceded_by(self, base: Base) -> Self {
+        Self {
+            packed: u64::from(base.code & 3) << 62 | self.packed >> 2,
+            known: if base.code < N { (self.known + 1).min(KEY_BASES) } else { 0 },
+        }
+    }
+}
+
+/// An exact match that starts at `offset` of the read. Hits sort by diagonal first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Hit {
+    diagonal: i64,
+    offset: usize,
+}
+
+impl Hit {
+    fn new(position: u32, offset: usize) -> Self {
+        Self { diagonal: i64::from(position) - offset as i64, offset }
+    }
+}
+
+/// A hit, extended both ways without gaps.
+struct Stretch {
+    score: i32,
+    block: Block,
+}
+
+/// The best gapless extension in one direction.
+struct Reach {
+    score: i32,
+    length: usize,
+}
+
+fn reach<'a>(pairs: impl Iterator<Item = (&'a Base, &'a u8)>) -> Reach {
+    let mut score = 0;
+    let mut best = Reach { score: 0, length: 0 };
+    for (length, (base, &code)) in (1..).zip(pairs) {
+        score += i32::from(base.against(code));
+        if score > best.score {
+            best = Reach { score, length };
+        } else if score < best.score - GAPLESS_DROP {
+            break;
+        }
+    }
+    best
+}
+
+struct SearchKernel<'k, 'a> {
+    finder: &'k mut Finder<'a>,
+    strands: &'k Strands,
+}
+
+impl Kernel for SearchKernel<'_, '_> {
+    type Output = Vec<Candidate>;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> Vec<Candidate> {
+        self.finder.search::<L>(self.strands)
+    }
+}
+
 pub(crate) struct Finder<'a> {
     reference: &'a Reference,
     index: &'a Index,
     /// The least score of a candidate, and of a gapless stretch that is worth extending.
     pub least: i32,
     least_stretch: i32,
-    /// For each offset, the next 32 bases packed, and how many of them are known.
-    keys: [Vec<(u64, u32)>; 2],
-    hits: Vec<(i64, usize)>,
+    /// For each strand and offset.
+    keys: [Vec<Key>; 2],
+    hits: Vec<Hit>,
     buckets: Vec<&'a [u32]>,
     extender: Extender,
     backwards: Vec<Base>,
@@ -64,33 +145,33 @@ pub(crate) struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     pub(crate) fn new(reference: &'a Reference, index: &'a Index) -> Self {
-        let least = chance_score(reference.known, 1_000.0).ceil() as i32;
-        let least_stretch = chance_score(reference.known, 250.0) as i32;
-        let (keys, hits, buckets, extender, backwards, steps) = Default::default();
-        Self { reference, index, least, least_stretch, keys, hits, buckets, extender, backwards, steps }
+        Self {
+            reference,
+            index,
+            least: chance_score(reference.known, BASES_PER_CHANCE_CANDIDATE).ceil() as i32,
+            least_stretch: chance_score(reference.known, BASES_PER_CHANCE_STRETCH) as i32,
+            keys: Default::default(),
+            hits: Vec::new(),
+            buckets: Vec::new(),
+            extender: Extender::default(),
+            backwards: Vec::new(),
+            steps: Vec::new(),
+        }
     }
 
     pub(crate) fn find(&mut self, strands: &Strands) -> Vec<Candidate> {
         for (keys, read) in self.keys.iter_mut().zip(strands) {
-            keys.resize(read.len(), (0, 0));
-            let mut next = (0, 0);
+            keys.resize(read.len(), Key::default());
+            let mut next = Key::default();
             for (key, base) in keys.iter_mut().zip(read).rev() {
-                next = (
-                    u64::from(base.code & 3) << 62 | next.0 >> 2,
-                    if base.code < N { (next.1 + 1).min(32) } else { 0 },
-                );
+                next = next.preceded_by(*base);
                 *key = next;
             }
         }
         if let Some(only) = self.whole_and_unique(strands) {
             return vec![only];
         }
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: AVX2 was just detected.
-            return unsafe { self.search_avx2(strands) };
-        }
-        self.search::<lanes::Portable>(strands)
+        lanes::run_widest(SearchKernel { finder: self, strands })
     }
 
     /// The short path. If the read's tiles occur on one diagonal and nowhere else, any other place differs from the
@@ -99,22 +180,24 @@ impl<'a> Finder<'a> {
         let length = strands[0].len();
         let index = self.index;
         let mut only = None;
-        let tiles = Some(length / TILE).filter(|&tiles| tiles >= 4)?;
+        let tiles = Some(length / TILE).filter(|&tiles| tiles >= FEWEST_TILES)?;
         let offsets =
             (0..2).flat_map(|strand| (0..tiles).map(move |tile| (strand, tile * (length - TILE) / (tiles - 1))));
         self.buckets.clear();
-        self.buckets.extend(offsets.clone().map(|(strand, offset)| index.bucket(self.keys[strand][offset].0)));
+        self.buckets.extend(offsets.clone().map(|(strand, offset)| index.bucket(self.keys[strand][offset].packed)));
         for ((strand, offset), bucket) in offsets.zip(&self.buckets) {
-            let key = self.keys[strand][offset].0;
+            let key = self.keys[strand][offset].packed;
             for &position in index.exact(bucket, key, TILE as u32).take(2) {
-                let found = (strand, i64::from(position) - offset as i64, offset);
-                let first = *only.get_or_insert(found);
-                ((first.0, first.1) == (found.0, found.1)).then_some(())?;
+                let hit = Hit::new(position, offset);
+                let (first_strand, first_hit) = *only.get_or_insert((strand, hit));
+                if first_strand != strand || first_hit.diagonal != hit.diagonal {
+                    return None;
+                }
             }
         }
-        let (strand, diagonal, offset) = only?;
-        let (score, block) = self.stretch(&strands[strand], diagonal, offset);
-        let perfect: i32 = strands[strand].iter().map(|base| i32::from(base.scores[0])).sum();
+        let (strand, hit) = only?;
+        let Stretch { score, block } = self.stretch(&strands[strand], hit);
+        let perfect: i32 = strands[strand].iter().map(|base| i32::from(base.scores.matched)).sum();
         let slack = i32::from(MATCH - MISMATCH) * (tiles as i32 - 3).min(2);
         (score >= self.least && score >= perfect - slack).then(|| Candidate {
             reverse: strand == 1,
@@ -124,56 +207,43 @@ impl<'a> Finder<'a> {
     }
 
     /// The best gapless stretch that starts at or before `offset` and ends at or after it.
-    fn stretch(&self, read: &[Base], diagonal: i64, offset: usize) -> (i32, Block) {
-        fn reach<'b>(pairs: impl Iterator<Item = (&'b Base, &'b u8)>) -> (i32, usize) {
-            let mut score = 0;
-            let mut best = (0, 0);
-            for (length, (base, &code)) in (1..).zip(pairs) {
-                score += i32::from(base.against(code));
-                if score > best.0 {
-                    best = (score, length);
-                } else if score < best.0 - GAPLESS_DROP {
-                    break;
-                }
-            }
-            best
-        }
+    fn stretch(&self, read: &[Base], Hit { diagonal, offset }: Hit) -> Stretch {
         let (before, after) = read.split_at(offset);
         let (left, right) = self.reference.bases.split_at((diagonal + offset as i64) as usize);
         let back = reach(before.iter().rev().zip(left.iter().rev()));
         let on = reach(after.iter().zip(right));
-        (back.0 + on.0, Block { read: offset - back.1..offset + on.1, diagonal })
+        Stretch {
+            score: back.score + on.score,
+            block: Block { read: offset - back.length..offset + on.length, diagonal },
+        }
     }
 
     /// The best first.
-    fn stretches(&mut self, read: &[Base], strand: usize) -> Vec<(i32, Block)> {
-        let seeds = self.keys[strand].iter().enumerate().step_by(SEED_STEP).filter(|(_, key)| key.1 >= SHORTEST_SEED);
+    fn stretches(&mut self, read: &[Base], strand: usize) -> Vec<Stretch> {
+        let seeds =
+            self.keys[strand].iter().enumerate().step_by(SEED_STEP).filter(|(_, key)| key.known >= SHORTEST_SEED);
         self.buckets.clear();
-        self.buckets.extend(seeds.clone().map(|(_, key)| self.index.bucket(key.0)));
+        self.buckets.extend(seeds.clone().map(|(_, key)| self.index.bucket(key.packed)));
         self.hits.clear();
-        for ((offset, &(key, known)), bucket) in seeds.zip(&self.buckets) {
-            let hits = self.index.hits(bucket, key, [SHORTEST_SEED, known], MOST_HITS);
-            self.hits.extend(hits.iter().map(|&position| (i64::from(position) - offset as i64, offset)));
+        for ((offset, key), bucket) in seeds.zip(&self.buckets) {
+            let hits = self.index.hits(bucket, key.packed, [SHORTEST_SEED, key.known], MOST_HITS);
+            self.hits.extend(hits.iter().map(|&position| Hit::new(position, offset)));
         }
         self.hits.sort_unstable();
         let mut stretches = Vec::new();
         let mut last = Block { read: 0..0, diagonal: 0 };
-        for &(diagonal, offset) in &self.hits {
-            if diagonal != last.diagonal || !last.read.contains(&offset) {
-                let (score, block) = self.stretch(read, diagonal, offset);
-                stretches.extend((score >= self.least_stretch).then(|| (score, block.clone())));
-                last = block;
+        for &hit in &self.hits {
+            if hit.diagonal != last.diagonal || !last.read.contains(&hit.offset) {
+                let stretch = self.stretch(read, hit);
+                last = stretch.block.clone();
+                if stretch.score >= self.least_stretch {
+                    stretches.push(stretch);
+                }
             }
         }
-        stretches.sort_by_key(|stretch| -stretch.0);
+        stretches.sort_by_key(|stretch| -stretch.score);
         stretches.truncate(MOST_STRETCHES);
         stretches
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn search_avx2(&mut self, strands: &Strands) -> Vec<Candidate> {
-        self.search::<lanes::avx2::Avx2>(strands)
     }
 
     /// Candidates far below the best are kept, because the short flank of a split read is just that.
@@ -182,7 +252,7 @@ impl<'a> Finder<'a> {
         let mut candidates: Vec<Candidate> = Vec::new();
         for (strand, read) in strands.iter().enumerate() {
             let first = candidates.len();
-            for (score, block) in self.stretches(read, strand) {
+            for Stretch { score, block } in self.stretches(read, strand) {
                 // Two candidates that shared a column would halve each other's probability.
                 let is_new = |block: &Block| {
                     !candidates[first..].iter().flat_map(|kept| &kept.blocks).any(|kept| kept.meets(block))
@@ -216,6 +286,7 @@ impl<'a> Finder<'a> {
         longest.1
     }
 
+    /// The score and the blocks of the best extension with gaps, both ways from the anchor.
     #[inline(always)]
     fn gapped<L: Lanes>(&mut self, read: &[Base], diagonal: i64, anchor: usize) -> (i32, Vec<Block>) {
         let Self { extender, backwards, steps, reference, .. } = self;
@@ -224,7 +295,8 @@ impl<'a> Finder<'a> {
         backwards.extend(read[..anchor].iter().rev());
         steps.clear();
         let back = extender.extend::<L>(backwards, left.iter().rev(), steps);
-        let (turn, count) = (steps.len(), |steps: &[Step], kind| steps.iter().filter(|&&step| step == kind).count());
+        let turn = steps.len();
+        let count = |steps: &[Step], kind| steps.iter().filter(|&&step| step == kind).count();
         let mut at = anchor - (turn - count(steps, Step::Deletion));
         let mut diagonal = diagonal + count(steps, Step::Insertion) as i64 - count(steps, Step::Deletion) as i64;
         let on = extender.extend::<L>(&read[anchor..], right.iter(), steps);

@@ -63,7 +63,7 @@ impl Track {
             columns.reverse();
         }
         let first = if candidate.reverse { read.len() - span.end } else { span.start };
-        Self { contig: reference.locate(candidate.start()).0, candidate, first, columns }
+        Self { contig: reference.locate(candidate.start()).contig, candidate, first, columns }
     }
 
     pub(crate) fn at(&self, base: usize) -> Option<&Column> {

@@ -53,12 +53,12 @@ pub fn files() -> [File; 3] {
         files[0].bytes.extend([b">", CONTIGS[index].0.as_bytes(), b"\n", contig, b"\n"].concat());
         for copy in 0..2 {
             let mut sample = contig.clone();
-            let carried = DELETIONS
-                .iter()
-                .enumerate()
-                .rev()
-                .filter(|(number, deletion)| deletion.0 == index && (copy == 0 || number % 2 == 0));
-            carried.for_each(|(_, &(_, start, length))| drop(sample.drain(start..start + length)));
+            // From the last, so that the places of the others still hold.
+            for (number, &(on_contig, start, length)) in DELETIONS.iter().enumerate().rev() {
+                if on_contig == index && (copy == 0 || number % 2 == 0) {
+                    sample.drain(start..start + length);
+                }
+            }
             for number in 0..COVERAGE * sample.len() / (4 * READ) {
                 // Nearly normal, with mean 300 and deviation 30.
                 let length = 120 + (0..12).map(|_| rng.random_range(0..=30u32)).sum::<u32>() as usize;

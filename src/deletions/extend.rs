@@ -41,8 +41,8 @@ fn scores(base: Base, codes: &[u8; LANES]) -> Block {
     for (score, &code) in scores.iter_mut().zip(codes) {
         let mask = |holds: bool| -i16::from(holds);
         *score = MISMATCH
-            + (mask(code < N) & (base.scores[1] - MISMATCH))
-            + (mask(code == base.code) & (base.scores[0] - base.scores[1]))
+            + (mask(code < N) & (base.scores.mismatched - MISMATCH))
+            + (mask(code == base.code) & (base.scores.matched - base.scores.mismatched))
             + (mask(code == WALL) & (BLOCKED - MISMATCH));
     }
     scores
@@ -64,8 +64,9 @@ impl Extender {
         target.truncate(memchr::memchr(WALL, &target[LANES..]).map_or(usize::MAX, |wall| LANES + wall));
         target.resize(read.len() + BAND, WALL);
         let mut first = Row { best: [BLOCKED; BAND + 1], inserted: [BLOCKED; BAND + 1] };
-        (0..LANES)
-            .for_each(|gap| first.best[LANES + gap] = if gap == 0 { 0 } else { GAP_OPEN + gap as i16 * GAP_EXTEND });
+        for gap in 0..LANES {
+            first.best[LANES + gap] = if gap == 0 { 0 } else { GAP_OPEN + gap as i16 * GAP_EXTEND };
+        }
         // Only the first row and the last lane are read before they are written, and those never change.
         rows.resize(rows.len().max(read.len() + 1), first);
         // Adding the cost of extension back along the row turns deletions into a running maximum.
@@ -94,7 +95,10 @@ impl Extender {
                 row.inserted[from..][..LANES].copy_from_slice(&inserted.store());
             }
             match top.store().into_iter().fold(BLOCKED, i16::max) {
-                top if top > score => (score, end) = (top, r + 1),
+                top if top > score => {
+                    score = top;
+                    end = r + 1;
+                }
                 top if top < score - DROP => break,
                 _ => {}
             }
@@ -115,8 +119,8 @@ impl Extender {
             } else if here == row.inserted[lane] {
                 loop {
                     steps.push(Step::Insertion);
-                    r = r - 1;
-                    lane = lane + 1;
+                    r -= 1;
+                    lane += 1;
                     if rows[r + 1].inserted[lane - 1] == rows[r].best[lane].saturating_add(GAP_OPEN + GAP_EXTEND) {
                         break;
                     }

@@ -4,7 +4,7 @@ use super::candidates::{Finder, Strands};
 use super::columns::{Track, weigh};
 use super::mates::{self, Fragments};
 use super::mend::mend;
-use super::pieces::{Piece, cut, join};
+use super::pieces::{Grade, Piece, cut, join};
 use super::reference::Reference;
 use super::scores::{Base, T};
 use noodles_fastq::Record;
@@ -41,8 +41,8 @@ impl Weighed {
 pub(crate) struct Mapped {
     pub read: Weighed,
     pub pieces: Vec<Piece>,
-    /// Each piece's score and edit distance.
-    pub grades: Vec<(i32, i32)>,
+    /// For each piece.
+    pub grades: Vec<Grade>,
     /// The first piece with the highest score.
     pub primary: Option<usize>,
 }
@@ -69,13 +69,16 @@ impl Mapped {
             update(&mut first, &second);
             update(&mut second, &first);
         }
-        [first, second].map(|read| {
-            let mut pieces = cut(&read.tracks, read.strands[0].len());
-            mend(&mut pieces, &read.strands, reference);
-            join(&mut pieces);
-            let grades: Vec<_> = pieces.iter().map(|piece| piece.grade(&read.strands, reference)).collect();
-            Self { primary: (0..pieces.len()).min_by_key(|&index| -grades[index].0), read, pieces, grades }
-        })
+        [first, second].map(|read| Self::new(read, reference))
+    }
+
+    fn new(read: Weighed, reference: &Reference) -> Self {
+        let mut pieces = cut(&read.tracks, read.strands[0].len());
+        mend(&mut pieces, &read.strands, reference);
+        join(&mut pieces);
+        let grades: Vec<Grade> = pieces.iter().map(|piece| piece.grade(&read.strands, reference)).collect();
+        let primary = (0..pieces.len()).min_by_key(|&index| -grades[index].score);
+        Self { read, pieces, grades, primary }
     }
 
     pub(crate) fn primary(&self) -> Option<&Piece> {

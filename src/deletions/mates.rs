@@ -14,6 +14,11 @@ pub(crate) const UNRELATED: f64 = 0.01;
 pub(crate) const DELETED: f64 = 0.01;
 /// Fewer pairs say too little of the fragments.
 pub(crate) const FEWEST_PAIRS: usize = 100;
+/// The distance between a normal law's quartiles, in standard deviations.
+const NORMAL_INTERQUARTILE_RANGE: f64 = 1.34898;
+/// The length of a deletion between a base and its mate is uniform on a log scale between these.
+const SHORTEST_BETWEEN: f64 = 20.0;
+const LONGEST_BETWEEN: f64 = 10_000.0;
 
 /// A normal law.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,7 +32,7 @@ impl Fragments {
     pub(crate) fn estimate(ascending: &[f64]) -> Option<Self> {
         (ascending.len() >= FEWEST_PAIRS).then(|| {
             let [low, mean, high] = [0.25, 0.5, 0.75].map(|share| quantile(ascending, share));
-            Self { mean, deviation: ((high - low) / 1.34898).max(1.0) }
+            Self { mean, deviation: ((high - low) / NORMAL_INTERQUARTILE_RANGE).max(1.0) }
         })
     }
 
@@ -70,33 +75,46 @@ pub(crate) fn update(
     let Some(top) = mates.iter().map(|mate| mate.candidate.score).max().filter(|_| tracks.len() > 1) else { return };
     let weights: Vec<f64> = mates.iter().map(|mate| exp(f64::from(mate.candidate.score - top) / T)).collect();
     let total: f64 = weights.iter().sum();
-    // Deletions of 20 to 10,000 bases, uniform on a log scale.
-    let density = |length: f64| match length - fragments.mean {
-        excess @ 20.0..=10_000.0 => {
-            (1.0 - UNRELATED - deleted) * fragments.density(length) + deleted / (excess * log(500.0))
+    let density = |length: f64| {
+        let plain = (1.0 - UNRELATED - deleted) * fragments.density(length);
+        match length - fragments.mean {
+            excess @ SHORTEST_BETWEEN..=LONGEST_BETWEEN => {
+                plain + deleted / (excess * log(LONGEST_BETWEEN / SHORTEST_BETWEEN))
+            }
+            _ => plain,
         }
-        _ => (1.0 - UNRELATED - deleted) * fragments.density(length),
     };
-    let mut sums = vec![[0.0; 2]; length];
+    let mut sums = vec![Aligned::default(); length];
     for track in tracks.iter_mut() {
-        let mut latest = (i64::MIN, 0.0);
+        // Neighbouring bases mostly share an origin, and with it the mate's likelihood.
+        let mut last_origin = i64::MIN;
+        let mut likelihood = 0.0;
         for (index, sum) in sums[track.first..][..track.columns.len()].iter_mut().enumerate() {
             let origin = track.columns[index].origin;
-            if origin != latest.0 {
+            if origin != last_origin {
                 let near = mates
                     .iter()
                     .zip(&weights)
                     .filter_map(|(mate, weight)| Some(weight * density(implied(track, origin, mate)?)));
-                latest = (origin, UNRELATED / (2.0 * known) + near.sum::<f64>() / total);
+                likelihood = UNRELATED / (2.0 * known) + near.sum::<f64>() / total;
+                last_origin = origin;
             }
             let column = &mut track.columns[index];
-            column.after = column.before * latest.1;
-            *sum = [sum[0] + column.before, sum[1] + column.after];
+            column.after = column.before * likelihood;
+            sum.before += column.before;
+            sum.after += column.after;
         }
     }
     for track in tracks {
-        for (column, &[before, after]) in track.columns.iter_mut().zip(&sums[track.first..]) {
-            column.after = crate::numeric::ratio(column.after * before, after);
+        for (column, sum) in track.columns.iter_mut().zip(&sums[track.first..]) {
+            column.after = crate::numeric::ratio(column.after * sum.before, sum.after);
         }
     }
+}
+
+/// A base's columns summed over the candidates, before and after they are weighted by the mate's likelihood.
+#[derive(Clone, Copy, Default)]
+struct Aligned {
+    before: f64,
+    after: f64,
 }

@@ -12,7 +12,7 @@ use super::reference::Reference;
 pub(crate) fn mend(pieces: &mut [Piece], strands: &Strands, reference: &Reference) {
     for index in 1..pieces.len() {
         let Some([left, right]) = pieces[index - 1].in_line(&pieces[index]) else { continue };
-        let score = |pair: [&Piece; 2]| pair.map(|piece| piece.grade(strands, reference).0).iter().sum::<i32>();
+        let score = |pair: [&Piece; 2]| pair.map(|piece| piece.grade(strands, reference).score).iter().sum::<i32>();
         let choices = (0..left.blocks.len()).flat_map(|last| (0..right.blocks.len()).map(move |first| [last, first]));
         let best = choices
             .filter_map(|blocks| broken([left, right], blocks, strands, reference))

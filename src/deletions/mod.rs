@@ -67,7 +67,7 @@ impl Default for Options {
 impl Options {
     fn check(&self) -> Result<(), Problem> {
         within("the least MAPQ", self.least_mapq.into(), [0.0, 60.0])?;
-        within("the least quality of a call", self.least_quality.into(), [0.0, 999.0])?;
+        within("the least quality of a call", self.least_quality.into(), [0.0, calls::HIGHEST_QUALITY.into()])?;
         self.fragments.map_or(Ok(()), |Fragments { mean, deviation }| {
             within("the fragments' mean length", mean, [1.0, 1e5]).and(within("their deviation", deviation, [1.0, 1e5]))
         })
@@ -85,6 +85,26 @@ pub struct Job<'a> {
 
 /// Runs on rayon's current pool, with the same output at any number of threads. After an error, what was written is
 /// incomplete, and the caller must discard it.
+///
+/// ```
+/// use indelscope::deletions::{Job, Options, example, find};
+/// use indelscope::limits::REFERENCE_BASES;
+/// use std::ops::ControlFlow;
+///
+/// let [reference, first, second] = example::files();
+/// let job = Job {
+///     reference: reference.into(),
+///     reads: vec![first.into(), second.into()],
+///     options: Options::default(),
+///     limit: &REFERENCE_BASES,
+/// };
+/// let mut sam = std::io::sink();
+/// let mut vcf = Vec::new();
+/// let report = find(job, [&mut sam, &mut vcf], &mut |_| ControlFlow::Continue(()))?;
+/// assert_eq!(report.calls[0].length, 240);
+/// assert!(vcf.starts_with(b"##fileformat=VCF"));
+/// # Ok::<(), indelscope::RunError>(())
+/// ```
 pub fn find(
     Job { reference, reads, options, limit }: Job,
     [sam, vcf]: [&mut dyn Write; 2],

@@ -7,6 +7,7 @@ use super::reference::{N, Reference};
 use super::scores::{GAP_EXTEND, GAP_OPEN};
 use std::ops::Range;
 
+/// Shorter runs of bases are left unaligned.
 pub(crate) const SHORTEST_PIECE: usize = 10;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,13 @@ pub(crate) struct Piece {
     pub mapq: u8,
     /// The track that its first block is cut from.
     pub track: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Grade {
+    pub score: i32,
+    /// The edit distance from the reference.
+    pub edits: i32,
 }
 
 /// The chance of error on the Phred scale, up to 60.
@@ -43,32 +51,30 @@ impl Piece {
         [[0; 2]].into_iter().chain(self.blocks.array_windows().map(between))
     }
 
-    /// Its score and its edit distance.
-    pub(crate) fn grade(&self, strands: &Strands, reference: &Reference) -> (i32, i32) {
+    pub(crate) fn grade(&self, strands: &Strands, reference: &Reference) -> Grade {
         let mut score = 0;
         let mut edits = 0;
         for gap in self.gaps().flatten().filter(|&gap| gap > 0).map(|gap| gap as i32) {
-            score = score + i32::from(GAP_OPEN) + gap * i32::from(GAP_EXTEND);
-            edits = edits + gap;
+            score += i32::from(GAP_OPEN) + gap * i32::from(GAP_EXTEND);
+            edits += gap;
         }
         for block in &self.blocks {
             let bases = &strands[usize::from(self.reverse)][block.read.clone()];
             for (base, &code) in bases.iter().zip(&reference.bases[block.position(block.read.start) as usize..]) {
-                score = score + i32::from(base.against(code));
-                edits = edits + i32::from(code != base.code || code == N);
+                score += i32::from(base.against(code));
+                edits += i32::from(code != base.code || code == N);
             }
         }
-        (score, edits)
+        Grade { score, edits }
     }
 
     /// Whether `next`, which follows in the read as sequenced, goes on along the same strand; and if so the two in the
     /// reference's order.
     pub(crate) fn in_line<'a>(&'a self, next: &'a Self) -> Option<[&'a Self; 2]> {
-        ((self.contig, self.reverse) == (next.contig, next.reverse)).then_some(if self.reverse {
-            [next, self]
-        } else {
-            [self, next]
-        })
+        if self.contig != next.contig || self.reverse != next.reverse {
+            return None;
+        }
+        Some(if self.reverse { [next, self] } else { [self, next] })
     }
 
     /// The two as one, if only a short deletion lies between them.
@@ -83,30 +89,49 @@ impl Piece {
     }
 }
 
-/// In the order of the read as sequenced. Ties go to the previous base's track, and then to the first.
+/// The track on which a base most probably lies.
+#[derive(Clone, Copy)]
+struct Choice {
+    track: usize,
+    probability: f64,
+}
+
+/// For a base that no track covers. Any real choice beats it.
+const UNCOVERED: Choice = Choice { track: usize::MAX, probability: -1.0 };
+
+/// For each base. Ties go to the previous base's track, and then to the first.
+fn choose_tracks(tracks: &[Track], length: usize) -> Vec<Choice> {
+    let mut chosen = Vec::with_capacity(length);
+    let mut best = UNCOVERED;
+    for base in 0..length {
+        let on = |track: usize| Some(Choice { track, probability: tracks.get(track)?.at(base)?.after });
+        best = on(best.track).unwrap_or(UNCOVERED);
+        for choice in (0..tracks.len()).filter_map(on) {
+            if choice.probability > best.probability {
+                best = choice;
+            }
+        }
+        chosen.push(best);
+    }
+    chosen
+}
+
+/// In the order of the read as sequenced.
 pub(crate) fn cut(tracks: &[Track], length: usize) -> Vec<Piece> {
-    let mut previous = usize::MAX;
-    let choose = |base: usize| {
-        let chance =
-            |track: usize| tracks.get(track).and_then(|track| track.at(base)).map_or(-1.0, |column| column.after);
-        let best = (0..tracks.len()).fold((previous, chance(previous)), |best, track| {
-            if chance(track) > best.1 { (track, chance(track)) } else { best }
-        });
-        previous = if best.1 < 0.0 { usize::MAX } else { best.0 };
-        (previous, best.1)
-    };
-    let (chosen, mut pieces, mut end): (Vec<_>, Vec<Piece>, _) = ((0..length).map(choose).collect(), Vec::new(), 0);
-    for run in chosen.chunk_by(|a, b| a.0 == b.0) {
+    let mut pieces = Vec::new();
+    let mut end = 0;
+    for run in choose_tracks(tracks, length).chunk_by(|a, b| a.track == b.track) {
         end += run.len();
-        let Some(Track { candidate, contig, .. }) = tracks.get(run[0].0) else { continue };
+        let track = run[0].track;
+        let Some(Track { candidate, contig, .. }) = tracks.get(track) else { continue };
         let first = if candidate.reverse { length - end } else { end - run.len() };
         let within = |block: &Block| Block {
             read: block.read.start.max(first)..block.read.end.min(first + run.len()),
             ..*block
         };
         let blocks: Vec<Block> = candidate.blocks.iter().map(within).filter(|block| !block.read.is_empty()).collect();
-        let mapq = phred(run.iter().map(|base| base.1).fold(0.0, f64::max));
-        let piece = Piece { contig: *contig, reverse: candidate.reverse, blocks, mapq, track: run[0].0 };
+        let mapq = phred(run.iter().map(|choice| choice.probability).fold(0.0, f64::max));
+        let piece = Piece { contig: *contig, reverse: candidate.reverse, blocks, mapq, track };
         if !piece.blocks.is_empty() && piece.read().len() >= SHORTEST_PIECE {
             pieces.push(piece);
         }
@@ -116,5 +141,9 @@ pub(crate) fn cut(tracks: &[Track], length: usize) -> Vec<Piece> {
 
 /// Makes one piece of neighbours that only a short deletion parts.
 pub(crate) fn join(pieces: &mut Vec<Piece>) {
-    pieces.dedup_by(|next, last| last.joined(next).map(|both| *last = both).is_some());
+    pieces.dedup_by(|next, last| {
+        let Some(both) = last.joined(next) else { return false };
+        *last = both;
+        true
+    });
 }

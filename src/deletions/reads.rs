@@ -16,7 +16,8 @@ pub(crate) type Pair = [Record; 2];
 /// The name that two mates share, if they are mates. It may hold /1 and /2, _R1 and _R2 or the like, which is dropped.
 /// Older Illumina runs with an index read number the second mate 3.
 pub(crate) fn shared_name([a, b]: &Pair) -> Option<Vec<u8>> {
-    let (a, b): (&[u8], &[u8]) = (a.name(), b.name());
+    let a: &[u8] = a.name();
+    let b: &[u8] = b.name();
     let Some(at) = a.iter().zip(b).position(|(x, y)| x != y) else { return (a == b).then(|| a.to_vec()) };
     let head = a[..at].strip_suffix(b"R").unwrap_or(&a[..at]);
     let tail = &a[at + 1..];
@@ -33,7 +34,8 @@ struct Fastq<'a> {
     records: u64,
     /// So far: the lowest quality character, and the highest with its record's label.
     lowest: u8,
-    highest: (u8, String),
+    highest: u8,
+    highest_record: String,
 }
 
 fn label(number: u64, record: &Record) -> String {
@@ -96,8 +98,9 @@ impl Fastq<'_> {
             }
             _ => {
                 self.lowest = self.lowest.min(lowest);
-                if highest > self.highest.0 {
-                    self.highest = (highest, label(number, &record));
+                if highest > self.highest {
+                    self.highest = highest;
+                    self.highest_record = label(number, &record);
                 }
                 Ok(Some(record))
             }
@@ -106,12 +109,10 @@ impl Fastq<'_> {
 
     /// Phred+64 and Solexa run from `;` to about `h`. Read as Phred+33, no base would be below 26 and some above 50.
     fn check_offset(&mut self) -> Result<(), InputError> {
-        let lowest = self.lowest;
-        let (highest, record) = self.highest.clone();
-        if lowest >= b';' && (b'Y'..=b'n').contains(&highest) {
+        if self.lowest >= b';' && (b'Y'..=b'n').contains(&self.highest) {
             let what =
                 "has qualities that look like Phred+64. Convert them to Phred+33, with `seqtk seq -VQ64` for example";
-            return Err(self.stream.blame(DeletionsProblem::BadRead(record, what.into())));
+            return Err(self.stream.blame(DeletionsProblem::BadRead(self.highest_record.clone(), what.into())));
         }
         Ok(())
     }
@@ -123,7 +124,13 @@ impl<'a> Pairs<'a> {
     /// One source or two.
     pub(crate) fn open(sources: Vec<Source<'a>>) -> Result<Self, InputError> {
         let open = |source| {
-            Ok(Fastq { stream: Stream::open(source)?, records: 0, lowest: u8::MAX, highest: Default::default() })
+            Ok(Fastq {
+                stream: Stream::open(source)?,
+                records: 0,
+                lowest: u8::MAX,
+                highest: 0,
+                highest_record: String::new(),
+            })
         };
         sources.into_iter().map(open).collect::<Result<_, _>>().map(Self)
     }

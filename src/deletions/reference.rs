@@ -46,6 +46,12 @@ pub(crate) struct Reference {
     pub known: u64,
 }
 
+/// The contig that holds a position, and how far into it that is.
+pub(crate) struct Locus {
+    pub contig: usize,
+    pub offset: u32,
+}
+
 impl Reference {
     pub fn read(source: Source, limit: &Limit) -> Result<Self, InputError> {
         let mut stream = Stream::open(source)?;
@@ -101,10 +107,9 @@ impl Reference {
         Ok(Self { known: bases.iter().filter(|&&code| code < N).count() as u64, contigs, bases })
     }
 
-    /// The contig that holds a position, and how far into it that is.
-    pub(crate) fn locate(&self, position: u32) -> (usize, u32) {
+    pub(crate) fn locate(&self, position: u32) -> Locus {
         let contig = self.contigs.partition_point(|contig| contig.start <= position).max(1) - 1;
-        (contig, position - self.contigs[contig].start)
+        Locus { contig, offset: position - self.contigs[contig].start }
     }
 }
 

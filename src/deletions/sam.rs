@@ -2,7 +2,7 @@
 
 use super::mapper::Mapped;
 use super::mates::Fragments;
-use super::pieces::Piece;
+use super::pieces::{Grade, Piece};
 use super::reads::{Pair, shared_name};
 use super::reference::{Contig, Reference};
 use noodles_core::Position;
@@ -76,7 +76,7 @@ impl<'a> Sam<'a> {
                 let mut record = RecordBuf::default();
                 *record.name_mut() = Some(name.clone().into());
                 let flags = record.flags_mut();
-                *flags = Flags::SEGMENTED | [Flags::FIRST_SEGMENT, Flags::LAST_SEGMENT][side];
+                *flags = Flags::SEGMENTED | if side == 0 { Flags::FIRST_SEGMENT } else { Flags::LAST_SEGMENT };
                 flags.set(Flags::PROPERLY_SEGMENTED, proper);
                 flags.set(Flags::UNMAPPED, piece.is_none());
                 flags.set(Flags::MATE_UNMAPPED, mate.is_none());
@@ -102,23 +102,17 @@ impl<'a> Sam<'a> {
     }
 
     fn set_tags(&self, record: &mut RecordBuf, read: &Mapped, index: usize, order: &[usize]) {
-        let (score, edits) = read.grades[index];
+        let Grade { score, edits } = read.grades[index];
         record.data_mut().insert(Tag::EDIT_DISTANCE, Value::Int32(edits));
         record.data_mut().insert(Tag::ALIGNMENT_SCORE, Value::Int32(score));
         let describe = |&other: &usize| {
             let piece = &read.pieces[other];
             let length = read.read.strands[0].len();
-            let letter = |kind| {
-                [(Kind::Match, 'M'), (Kind::Insertion, 'I'), (Kind::Deletion, 'D')]
-                    .iter()
-                    .find(|known| known.0 == kind)
-                    .map_or('S', |known| known.1)
-            };
             let cigar: String =
                 cigar(piece, length, Kind::SoftClip).map(|op| format!("{}{}", op.len(), letter(op.kind()))).collect();
             let contig = &self.reference.contigs[piece.contig].name;
             let strand = if piece.reverse { '-' } else { '+' };
-            format!("{contig},{},{strand},{cigar},{},{};", self.place(piece).1, piece.mapq, read.grades[other].1)
+            format!("{contig},{},{strand},{cigar},{},{};", self.place(piece).1, piece.mapq, read.grades[other].edits)
         };
         if order.len() > 1 {
             record.data_mut().insert(
@@ -126,6 +120,15 @@ impl<'a> Sam<'a> {
                 order.iter().filter(|&&other| other != index).map(describe).collect::<String>().into(),
             );
         }
+    }
+}
+
+fn letter(kind: Kind) -> char {
+    match kind {
+        Kind::Match => 'M',
+        Kind::Insertion => 'I',
+        Kind::Deletion => 'D',
+        _ => 'S',
     }
 }
 

@@ -13,39 +13,58 @@ pub(crate) const GAP_EXTEND: i16 = -9;
 /// Ends any extension.
 pub(crate) const BLOCKED: i16 = -10_000;
 
-/// For each Phred quality, the scores of a match and a mismatch. A base says nothing with chance u, so a weight w
-/// becomes `(1 - u)·w + u`.
-static BY_QUALITY: LazyLock<[[i16; 2]; 94]> = LazyLock::new(|| {
+/// Karlin and Altschul's K and λ for these scores.
+const K: f64 = 0.433;
+const LAMBDA: f64 = 0.2285;
+/// Phred+33 qualities run from `!` to `~`.
+const QUALITIES: usize = 94;
+/// Weights are tabulated for this many scores, from [`MATCH`] down.
+const TABULATED: usize = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BaseScores {
+    pub matched: i16,
+    pub mismatched: i16,
+}
+
+/// For each Phred quality. A base says nothing with chance u, so a weight w becomes `(1 - u)·w + u`. Such a base is
+/// still right one time in four, so u is the chance of an error over 0.75.
+static BY_QUALITY: LazyLock<[BaseScores; QUALITIES]> = LazyLock::new(|| {
     std::array::from_fn(|quality| {
         let u = exp10(-(quality.max(2) as f64) / 10.0) / 0.75;
-        [MATCH, MISMATCH].map(|score| (T * log((1.0 - u) * exp(f64::from(score) / T) + u) + 0.5).floor() as i16)
+        let adjusted = |score: i16| (T * log((1.0 - u) * exp(f64::from(score) / T) + u) + 0.5).floor() as i16;
+        BaseScores { matched: adjusted(MATCH), mismatched: adjusted(MISMATCH) }
     })
 });
 
-static WEIGHTS: LazyLock<[f64; 512]> =
+static WEIGHTS: LazyLock<[f64; TABULATED]> =
     LazyLock::new(|| std::array::from_fn(|index| exp((f64::from(MATCH) - index as f64) / T)));
 
 /// Of one base or gap.
 pub(crate) fn weight(score: i32) -> f64 {
-    WEIGHTS[((i32::from(MATCH) - score) as usize).min(511)]
+    WEIGHTS[((i32::from(MATCH) - score) as usize).min(TABULATED - 1)]
 }
 
 /// The score that chance reaches once in so many read bases, against a reference with so many known bases.
 pub(crate) fn chance_score(known: u64, read_bases: f64) -> f64 {
-    log(0.433 * 2.0 * known.max(1_000) as f64 * read_bases) / 0.2285
+    log(K * 2.0 * known.max(1_000) as f64 * read_bases) / LAMBDA
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Base {
     pub code: u8,
-    /// Of a match and a mismatch.
-    pub scores: [i16; 2],
+    pub scores: BaseScores,
 }
 
 impl Base {
     pub(crate) fn new(letter: u8, quality: u8) -> Self {
         let code = CODES[usize::from(letter)];
-        Self { code, scores: if code == N { [MISMATCH; 2] } else { BY_QUALITY[usize::from(quality - b'!')] } }
+        let scores = if code == N {
+            BaseScores { matched: MISMATCH, mismatched: MISMATCH }
+        } else {
+            BY_QUALITY[usize::from(quality - b'!')]
+        };
+        Self { code, scores }
     }
 
     pub(crate) fn complement(self) -> Self {
@@ -54,7 +73,7 @@ impl Base {
 
     #[inline(always)]
     pub(crate) fn against(self, reference: u8) -> i16 {
-        let known = if reference == self.code { self.scores[0] } else { self.scores[1] };
+        let known = if reference == self.code { self.scores.matched } else { self.scores.mismatched };
         if reference < N {
             known
         } else if reference == WALL {

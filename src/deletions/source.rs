@@ -1,6 +1,7 @@
 //! A file that is read as a stream, plain or gzipped.
 
 use crate::error::{DeletionsProblem, FileProblem, InputError, Problem};
+use crate::formats::GZIP_MAGIC;
 use flate2::bufread::MultiGzDecoder;
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
@@ -15,11 +16,17 @@ pub struct Source<'a> {
     pub bytes: Box<dyn Read + 'a>,
 }
 
-struct Counted<'a>(Box<dyn Read + 'a>, Rc<Cell<u64>>);
+/// Counts the bytes that are read, for the progress report.
+struct Counted<'a> {
+    bytes: Box<dyn Read + 'a>,
+    consumed: Rc<Cell<u64>>,
+}
 
 impl Read for Counted<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&count| self.1.set(self.1.get() + count as u64))
+        let count = self.bytes.read(buffer)?;
+        self.consumed.set(self.consumed.get() + count as u64);
+        Ok(count)
     }
 }
 
@@ -34,8 +41,8 @@ pub(super) struct Stream<'a> {
 impl<'a> Stream<'a> {
     pub(crate) fn open(Source { name, size, bytes }: Source<'a>) -> Result<Self, InputError> {
         let consumed = Rc::new(Cell::new(0));
-        let mut stored = BufReader::with_capacity(BUFFER, Counted(bytes, consumed.clone()));
-        let is_packed = stored.fill_buf().is_ok_and(|start| start.starts_with(&[0x1f, 0x8b]));
+        let mut stored = BufReader::with_capacity(BUFFER, Counted { bytes, consumed: consumed.clone() });
+        let is_packed = stored.fill_buf().is_ok_and(|start| start.starts_with(GZIP_MAGIC));
         let unpacked: Box<dyn Read> = if is_packed { Box::new(MultiGzDecoder::new(stored)) } else { Box::new(stored) };
         let unreadable = |error: io::Error| DeletionsProblem::Unreadable("its start".into(), error.to_string());
         // This looks beneath the decoder, whose first read gives only three bytes.

@@ -20,7 +20,9 @@ fn track(first: usize, weights: &[(f64, f64)]) -> Track {
 #[test]
 fn scores_match_known_values() {
     assert_eq!(
-        [2, 10, 20, 30].map(|quality| Base::new(b'A', b'!' + quality).scores),
+        [2, 10, 20, 30]
+            .map(|quality| Base::new(b'A', b'!' + quality).scores)
+            .map(|scores| [scores.matched, scores.mismatched]),
         [[2, -1], [6, -8], [6, -15], [6, -18]]
     );
     assert_eq!((chance_score(2_323_275, 1_000.0).ceil(), chance_score(2_323_275, 250.0).floor()), (94.0, 87.0));
@@ -58,7 +60,8 @@ fn the_mates_update_matches_the_worked_example() {
 fn enumerate(tracks: &[Track], base: usize, used: &[(usize, usize)], weight: f64, sums: &mut ([[f64; 6]; 3], f64)) {
     if base == 6 {
         used.iter().for_each(|&(k, i)| sums.0[k][i] += weight);
-        return sums.1 += weight;
+        sums.1 += weight;
+        return;
     }
     enumerate(tracks, base + 1, used, weight, sums);
     for (k, track) in tracks.iter().enumerate() {
@@ -113,8 +116,8 @@ proptest! {
         for (index, &step) in steps.iter().enumerate() {
             let opens = index == 0 || steps[index - 1] != step;
             sum += if step == Step::Match { read[i].against(reference[j]) } else { GAP_EXTEND + if opens { GAP_OPEN } else { 0 } };
-            i = i + usize::from(step != Step::Deletion);
-            j = j + usize::from(step != Step::Insertion);
+            i += usize::from(step != Step::Deletion);
+            j += usize::from(step != Step::Insertion);
         }
         prop_assert_eq!(sum, score);
     }
