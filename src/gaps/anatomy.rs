@@ -1,7 +1,7 @@
 //! The core of an alignment, from its first match to its last, and all that is measured of its gaps.
 
 use super::chain::{Transitions, transitions};
-use super::optimum::{Column, Optimum, PairAligner};
+use super::optimum::{Optimum, PairAligner, Place};
 use super::posterior::{Posterior, Weights};
 use super::scoring::Scoring;
 use crate::numeric::mean;
@@ -9,7 +9,18 @@ use crate::progress::Cancelled;
 use libm::{asinh, log};
 use std::ops::Range;
 
+/// There is a chain for each tenth of similarity.
 pub(crate) const BINS: usize = 10;
+
+// The weights of stored models belong to these four, so a change to any needs a new format.
+/// The columns on either side of a gap in which identical residues are counted.
+const IDENTITY_FLANK: usize = 20;
+/// The columns on either side of a gap over which the matches' posteriors are averaged.
+const SURENESS_FLANK: usize = 15;
+/// The columns on either side of a gap in each window of unpaired residues.
+const WINDOW_REACHES: [usize; 4] = [4, 12, 36, 108];
+/// Longer distances to the core's end count as this.
+const FARTHEST_MARGIN: usize = 200;
 
 pub(crate) struct Gap {
     /// In the whole alignment.
@@ -22,7 +33,7 @@ pub(crate) struct Gap {
     pub posterior: f64,
     /// What the posterior says of its surroundings: see [`surroundings`].
     pub surroundings: Vec<f64>,
-    /// The share of the 20 columns on either side that hold identical residues.
+    /// The share of the [`IDENTITY_FLANK`] columns on either side that hold identical residues.
     pub identity: f64,
 }
 
@@ -51,44 +62,69 @@ pub(crate) fn dissect(
     tick: &mut dyn FnMut(f64) -> Result<(), Cancelled>,
 ) -> Result<(Optimum, Option<Core>), Cancelled> {
     let optimum = PairAligner::new(scoring).align(x, y);
-    let is_match = |column: &Column| *column == Column::Match;
-    let Some((first, last)) = optimum.columns.iter().position(is_match).zip(optimum.columns.iter().rposition(is_match))
+    let places: Vec<Place> = optimum.places().collect();
+    let Some((first, last)) = places.iter().position(Place::is_match).zip(places.iter().rposition(Place::is_match))
     else {
         return Ok((optimum, None));
     };
-    let (places, scores): (Vec<_>, _) = (optimum.places().collect(), scoring.matrix.scores());
+    let scores = scoring.matrix.scores();
     let mut partners = vec![None; x.len()];
     let mut similar = 0;
-    for &(_, [i, j]) in places.iter().filter(|place| is_match(&place.0)) {
+    for place in places.iter().filter(|place| place.is_match()) {
+        let [i, j] = place.before;
         partners[i] = Some(j);
         similar += usize::from(scores[usize::from(x[i])][usize::from(y[j])] >= 0);
     }
-    let runs: Vec<usize> =
-        optimum.columns[first..=last].chunk_by(|a, b| is_match(a) == is_match(b)).map(<[_]>::len).collect();
+    let runs: Vec<usize> = places[first..=last].chunk_by(|a, b| a.is_match() == b.is_match()).map(<[_]>::len).collect();
     let mut core = Core { columns: first..last + 1, similar, transitions: transitions(&runs), gaps: Vec::new() };
     if runs.len() > 1 {
         let posterior = Weights::new(scoring).posterior(sequences, &partners, tick)?;
-        let spans = runs.iter().scan(first, |start, length| Some(std::mem::replace(start, *start + length)..*start));
-        let spans: Vec<Range<usize>> = spans.skip(1).step_by(2).collect();
-        let identity = |gap: &Range<usize>| {
-            let flanks = places[..gap.start].iter().rev().take(20).chain(places[gap.end..].iter().take(20));
-            mean(&flanks.map(|&(column, [i, j])| f64::from(is_match(&column) && x[i] == y[j])).collect::<Vec<_>>())
-        };
-        let gap = |columns: &Range<usize>| {
-            let residues = [0, 1].map(|side| places[columns.start].1[side]..places[columns.end].1[side]);
-            let unpaired: f64 = [0, 1].iter().flat_map(|&side| &posterior.unpaired[side][residues[side].clone()]).sum();
-            Gap {
-                rank: spans.iter().filter(|other| other.len() >= columns.len()).count(),
-                posterior: unpaired / columns.len() as f64,
-                surroundings: surroundings(&core, columns, &residues, &places, &posterior),
-                identity: identity(columns),
-                columns: columns.clone(),
-                residues,
-            }
-        };
-        core.gaps = spans.iter().map(gap).collect();
+        core.gaps = measure_gaps(&core, &gap_columns(first, &runs), sequences, &places, &posterior);
     }
     Ok((optimum, Some(core)))
+}
+
+/// `runs` are the lengths of the runs of matches and gaps in turn, from column `first`.
+fn gap_columns(first: usize, runs: &[usize]) -> Vec<Range<usize>> {
+    let mut gaps = Vec::new();
+    let mut start = first;
+    for (index, length) in runs.iter().enumerate() {
+        if index % 2 == 1 {
+            gaps.push(start..start + length);
+        }
+        start += length;
+    }
+    gaps
+}
+
+fn measure_gaps(
+    core: &Core,
+    spans: &[Range<usize>],
+    sequences: [&[u8]; 2],
+    places: &[Place],
+    posterior: &Posterior,
+) -> Vec<Gap> {
+    let mut gaps = Vec::with_capacity(spans.len());
+    for columns in spans {
+        let residues = [0, 1].map(|side| places[columns.start].before[side]..places[columns.end].before[side]);
+        let unpaired: f64 = [0, 1].iter().flat_map(|&side| &posterior.unpaired[side][residues[side].clone()]).sum();
+        gaps.push(Gap {
+            rank: spans.iter().filter(|other| other.len() >= columns.len()).count(),
+            posterior: unpaired / columns.len() as f64,
+            surroundings: surroundings(core, columns, &residues, places, posterior),
+            identity: flank_identity(columns, sequences, places),
+            columns: columns.clone(),
+            residues,
+        });
+    }
+    gaps
+}
+
+fn flank_identity(gap: &Range<usize>, [x, y]: [&[u8]; 2], places: &[Place]) -> f64 {
+    let left = places[..gap.start].iter().rev().take(IDENTITY_FLANK);
+    let right = places[gap.end..].iter().take(IDENTITY_FLANK);
+    let is_identical = |place: &Place| place.is_match() && x[place.before[0]] == y[place.before[1]];
+    mean(&left.chain(right).map(is_identical).map(f64::from).collect::<Vec<_>>())
 }
 
 /// A gap is real if its sequence has residues to spare thereabouts, even where its exact place is in doubt; and it is
@@ -99,33 +135,24 @@ fn surroundings(
     core: &Core,
     gap: &Range<usize>,
     residues: &[Range<usize>; 2],
-    places: &[(Column, [usize; 2])],
+    places: &[Place],
     posterior: &Posterior,
 ) -> Vec<f64> {
     let side = usize::from(residues[1].len() > residues[0].len());
     let mut values = Vec::new();
-    for reach in [4, 12, 36, 108] {
+    for reach in WINDOW_REACHES {
         let windows = [0, 1].map(|side| {
             let unpaired = &posterior.unpaired[side];
-            let Range { start, end } = residues[side].clone();
-            let from = gap.start.saturating_sub(reach);
-            let to = places.get(gap.end + reach);
-            let beyond = [reach - (gap.start - from), (gap.end + reach).saturating_sub(places.len() - 1)];
-            let to = to.map_or(places[places.len() - 1].1[side] + beyond[1], |place| place.1[side]).max(end);
-            &unpaired[places[from].1[side].saturating_sub(beyond[0]).min(start)..to.min(unpaired.len())]
+            let near = residues_near(gap, reach, places, side);
+            &unpaired[near.start.min(residues[side].start)..near.end.max(residues[side].end).min(unpaired.len())]
         });
         let [own, other]: [f64; 2] = [side, 1 - side].map(|side| windows[side].iter().sum());
         values.extend([asinh((own - other) / 3.0), asinh((own - other) / gap.len() as f64), mean(windows[1 - side])]);
     }
-    let sureness = |columns: &[(Column, [usize; 2])]| {
-        let matches = columns.iter().filter(|place| place.0 == Column::Match);
-        mean(&matches.map(|place| posterior.paired[place.1[0]]).collect::<Vec<_>>())
-    };
-    let [before, after] =
-        [&places[gap.start.saturating_sub(15)..gap.start], &places[gap.end..places.len().min(gap.end + 15)]]
-            .map(sureness);
+    let before = sureness(&places[gap.start.saturating_sub(SURENESS_FLANK)..gap.start], posterior);
+    let after = sureness(&places[gap.end..places.len().min(gap.end + SURENESS_FLANK)], posterior);
     let surplus = posterior.unpaired[side].len() as f64 - posterior.unpaired[1 - side].len() as f64;
-    let margin = (gap.start - core.columns.start).min(core.columns.end - gap.end).min(200);
+    let margin = (gap.start - core.columns.start).min(core.columns.end - gap.end).min(FARTHEST_MARGIN);
     values.extend([
         asinh(surplus / 5.0).clamp(-4.0, 4.0),
         before.min(after),
@@ -134,4 +161,20 @@ fn surroundings(
         core.similarity(),
     ]);
     values
+}
+
+/// The residues of one side within `reach` columns of a gap. Past the alignment's ends, each residue counts as a
+/// column, so the range may end past the sequence.
+fn residues_near(gap: &Range<usize>, reach: usize, places: &[Place], side: usize) -> Range<usize> {
+    let first = gap.start.saturating_sub(reach);
+    let last = (gap.end + reach).min(places.len() - 1);
+    let before_start = reach - (gap.start - first);
+    let past_end = gap.end + reach - last;
+    places[first].before[side].saturating_sub(before_start)..places[last].before[side] + past_end
+}
+
+/// The mean posterior of the matches among these columns.
+fn sureness(places: &[Place], posterior: &Posterior) -> f64 {
+    let matches = places.iter().filter(|place| place.is_match());
+    mean(&matches.map(|place| posterior.paired[place.before[0]]).collect::<Vec<_>>())
 }

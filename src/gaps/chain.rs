@@ -3,8 +3,24 @@
 //! The states are M1 (matches before the first gap), I (gap columns), M2 (matches between gaps) and M3 (matches after
 //! the last). Every path starts in M1.
 
-/// In order: M1 to M1, I and the end; I to I, M2 and M3; M2 to M2 and I; M3 to M3 and the end.
+/// How often each transition was taken. Stored models hold the counts in the order of the indices below.
 pub(crate) type Transitions = [u64; 10];
+
+const M1_TO_M1: usize = 0;
+const M1_TO_I: usize = 1;
+const M1_TO_END: usize = 2;
+const I_TO_I: usize = 3;
+const I_TO_M2: usize = 4;
+const I_TO_M3: usize = 5;
+const M2_TO_M2: usize = 6;
+const M2_TO_I: usize = 7;
+const M3_TO_M3: usize = 8;
+const M3_TO_END: usize = 9;
+
+const FROM_M1: &[usize] = &[M1_TO_M1, M1_TO_I, M1_TO_END];
+const FROM_I: &[usize] = &[I_TO_I, I_TO_M2, I_TO_M3];
+const FROM_M2: &[usize] = &[M2_TO_M2, M2_TO_I];
+const FROM_M3: &[usize] = &[M3_TO_M3, M3_TO_END];
 
 /// `runs` are the lengths of the runs of matches and gaps in turn, starting and ending with matches.
 pub(crate) fn transitions(runs: &[usize]) -> Transitions {
@@ -12,10 +28,10 @@ pub(crate) fn transitions(runs: &[usize]) -> Transitions {
     let last = runs.len() - 1;
     for (index, &length) in runs.iter().enumerate() {
         let (staying, leaving) = match index {
-            0 => (0, if last == 0 { 2 } else { 1 }),
-            _ if index == last => (8, 9),
-            _ if index % 2 == 1 => (3, if index + 1 == last { 5 } else { 4 }),
-            _ => (6, 7),
+            0 => (M1_TO_M1, if last == 0 { M1_TO_END } else { M1_TO_I }),
+            _ if index == last => (M3_TO_M3, M3_TO_END),
+            _ if index % 2 == 1 => (I_TO_I, if index + 1 == last { I_TO_M3 } else { I_TO_M2 }),
+            _ => (M2_TO_M2, M2_TO_I),
         };
         counts[staying] += length as u64 - 1;
         counts[leaving] += 1;
@@ -23,17 +39,25 @@ pub(crate) fn transitions(runs: &[usize]) -> Transitions {
     counts
 }
 
-/// The chances of M1 to M1, M1 to I, I to I, I to M2, M2 to M2 and M3 to M3.
+/// q1 to q6: the chances of M1 to M1, M1 to I, I to I, I to M2, M2 to M2 and M3 to M3.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chain(pub [f64; 6]);
 
 impl Chain {
     /// With one added to each count.
     pub(crate) fn estimate(counts: &Transitions) -> Self {
-        let chance = |to: usize, from: std::ops::Range<usize>| {
-            (counts[to] as f64 + 1.0) / counts[from].iter().map(|&n| n as f64 + 1.0).sum::<f64>()
+        let smoothed = |transition: usize| counts[transition] as f64 + 1.0;
+        let chance = |transition: usize, among: &[usize]| {
+            smoothed(transition) / among.iter().copied().map(smoothed).sum::<f64>()
         };
-        Self([chance(0, 0..3), chance(1, 0..3), chance(3, 3..6), chance(4, 3..6), chance(6, 6..8), chance(8, 8..10)])
+        Self([
+            chance(M1_TO_M1, FROM_M1),
+            chance(M1_TO_I, FROM_M1),
+            chance(I_TO_I, FROM_I),
+            chance(I_TO_M2, FROM_I),
+            chance(M2_TO_M2, FROM_M2),
+            chance(M3_TO_M3, FROM_M3),
+        ])
     }
 
     /// The chance that at least `d` gaps are `k` or more long, in a path of `n` columns.
@@ -58,6 +82,7 @@ impl Chain {
     fn sweep(&self, n: usize, most: usize, k: usize, from: usize, mut visit: impl FnMut(usize, &[f64])) {
         #[derive(Clone, Copy, Default)]
         struct Masses {
+            /// In M2 and in M3.
             between: f64,
             after: f64,
             /// In a gap that is still shorter than k, and in one that has been counted.
@@ -67,8 +92,14 @@ impl Chain {
         let [q1, q2, q3, q4, q5, q6] = self.0;
         // Dividing every step by the chain's largest eigenvalue keeps the masses from underflowing.
         let r = q1.max(q6).max((q3 + q5 + ((q3 - q5) * (q3 - q5) + 4.0 * q4 * (1.0 - q5)).sqrt()) / 2.0);
-        let [stay_first, open_first, extend, close, close_last, stay, open, stay_last] =
-            [q1, q2, q3, q4, 1.0 - q3 - q4, q5, 1.0 - q5, q6].map(|q| q / r);
+        let stay_first = q1 / r;
+        let open_first = q2 / r;
+        let extend = q3 / r;
+        let close = q4 / r;
+        let close_last = (1.0 - q3 - q4) / r;
+        let stay = q5 / r;
+        let open = (1.0 - q5) / r;
+        let stay_last = q6 / r;
         let reach = libm::pow(extend, (k - 1) as f64);
         let mut first = 1.0;
         let mut masses = vec![Masses::default(); most + 1];

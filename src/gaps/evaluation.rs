@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 const FOLDS: usize = 5;
 const RESAMPLES: u64 = 400;
+const CALIBRATION_BINS: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
@@ -60,62 +61,68 @@ pub struct Evaluation {
     pub calibration_error: Option<Resampled>,
 }
 
+struct Scored<'a> {
+    score: f64,
+    gap: &'a Labelled,
+}
+
+/// The positions that a threshold accepts: a point of the ROC curve.
+#[derive(Clone, Copy, Default)]
+struct Positives {
+    right: f64,
+    wrong: f64,
+}
+
 /// The gaps in order of a score, the best first.
-struct Ordered<'a>(Vec<(f64, &'a Labelled)>);
+struct Ordered<'a>(Vec<Scored<'a>>);
 
 impl<'a> Ordered<'a> {
     fn new(gaps: &'a [Labelled], scores: impl Iterator<Item = f64>) -> Self {
-        let mut scored: Vec<_> = scores.zip(gaps).collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut scored: Vec<_> = scores.zip(gaps).map(|(score, gap)| Scored { score, gap }).collect();
+        scored.sort_by(|a, b| b.score.total_cmp(&a.score));
         Self(scored)
     }
 
-    /// True and false positions so far, from (0, 0), as gaps of equal score are admitted together. `copies` is how
-    /// often each family counts.
-    fn counts(&self, copies: &[f64], truth: fn(&Labelled) -> usize) -> Vec<[f64; 2]> {
-        let mut sums = [0.0; 2];
-        let admit = |tied: &[(f64, &Labelled)]| {
-            for (_, gap) in tied {
-                sums = [
-                    sums[0] + copies[gap.family] * truth(gap) as f64,
-                    sums[1] + copies[gap.family] * (gap.length - truth(gap)) as f64,
-                ];
+    /// From no positions to all, as gaps of equal score are admitted together. `copies` is how often each family
+    /// counts.
+    fn roc(&self, copies: &[f64], truth: fn(&Labelled) -> usize) -> Vec<Positives> {
+        let mut so_far = Positives::default();
+        let mut curve = vec![so_far];
+        for tied in self.0.chunk_by(|a, b| a.score == b.score) {
+            for Scored { gap, .. } in tied {
+                so_far.right += copies[gap.family] * truth(gap) as f64;
+                so_far.wrong += copies[gap.family] * (gap.length - truth(gap)) as f64;
             }
-            sums
-        };
-        [[0.0; 2]].into_iter().chain(self.0.chunk_by(|a, b| a.0 == b.0).map(admit)).collect()
+            curve.push(so_far);
+        }
+        curve
     }
 
     fn auc(&self, copies: &[f64], truth: fn(&Labelled) -> usize) -> f64 {
-        let counts = self.counts(copies, truth);
-        let area = counts.array_windows().map(|[a, b]| (b[1] - a[1]) * (a[0] + b[0]) / 2.0).sum();
-        ratio(area, counts[counts.len() - 1].iter().product())
+        let roc = self.roc(copies, truth);
+        let area = roc.array_windows().map(|[a, b]| (b.wrong - a.wrong) * (a.right + b.right) / 2.0).sum();
+        let all = roc[roc.len() - 1];
+        ratio(area, all.right * all.wrong)
     }
 
     fn calibration_error(&self, copies: &[f64]) -> f64 {
-        let mut excess = [0.0; 10];
+        let mut excess = [0.0; CALIBRATION_BINS];
         let mut positions = 0.0;
-        for &(score, gap) in &self.0 {
-            excess[((10.0 * score) as usize).min(9)] +=
-                copies[gap.family] * (score * gap.length as f64 - gap.truth.surplus as f64);
+        for &Scored { score, gap } in &self.0 {
+            let bin = ((CALIBRATION_BINS as f64 * score) as usize).min(CALIBRATION_BINS - 1);
+            excess[bin] += copies[gap.family] * (score * gap.length as f64 - gap.truth.surplus as f64);
             positions += copies[gap.family] * gap.length as f64;
         }
         ratio(excess.iter().map(|x| x.abs()).sum(), positions)
     }
 
     fn rule(&self, name: &str, threshold: f64, once: &[f64]) -> Rule {
-        let counts = self.counts(once, surplus);
-        let all = counts[counts.len() - 1][0];
-        let precision_at = |recall: f64| {
-            let wanted = recall * all;
-            let above = counts.partition_point(|point| point[0] < recall * all).clamp(1, counts.len() - 1);
-            let a = counts[above - 1];
-            let b = counts[above];
-            ratio(wanted, wanted + a[1] + (b[1] - a[1]) * ratio(wanted - a[0], b[0] - a[0]))
-        };
-        let accepted = self.0.iter().take_while(|scored| scored.0 >= threshold);
-        let (right, taken) =
-            accepted.fold((0, 0), |(right, taken), (_, gap)| (right + gap.truth.surplus, taken + gap.length));
+        let roc = self.roc(once, surplus);
+        let all = roc[roc.len() - 1].right;
+        let precision_at = |recall: f64| precision_with(&roc, recall * all);
+        let accepted = self.0.iter().take_while(|scored| scored.score >= threshold);
+        let right: usize = accepted.clone().map(|scored| scored.gap.truth.surplus).sum();
+        let taken: usize = accepted.map(|scored| scored.gap.length).sum();
         Rule {
             name: name.into(),
             auc: self.auc(once, surplus),
@@ -126,6 +133,14 @@ impl<'a> Ordered<'a> {
             curve: (1..=100).map(|step| f64::from(step) / 100.0).map(|recall| [recall, precision_at(recall)]).collect(),
         }
     }
+}
+
+/// The precision where so many right positions are accepted, between the two nearest points of the curve.
+fn precision_with(roc: &[Positives], right: f64) -> f64 {
+    let above = roc.partition_point(|point| point.right < right).clamp(1, roc.len() - 1);
+    let a = roc[above - 1];
+    let b = roc[above];
+    ratio(right, right + a.wrong + (b.wrong - a.wrong) * ratio(right - a.right, b.right - a.right))
 }
 
 fn surplus(gap: &Labelled) -> usize {
@@ -161,7 +176,10 @@ pub fn evaluate(
 ) -> Result<Evaluation, RunError> {
     rules.check()?;
     let (scoring, pairs) = align_all(files, model.map_or(choices, |model| model.scoring.choices()), true, monitor)?;
-    let gaps = labelled(&model.cloned().map_or_else(|| count_chains(scoring, &pairs), Ok)?, &pairs);
+    let gaps = match model {
+        Some(model) => labelled(model, &pairs),
+        None => labelled(&count_chains(scoring, &pairs)?, &pairs),
+    };
     if gaps.is_empty() {
         return Err(GapsProblem::NoGapsToScore.into());
     }
@@ -175,13 +193,12 @@ pub fn evaluate(
     let [plain, full] = [plain, full].map(|scores| scores.map(|scores| Ordered::new(&gaps, scores.into_iter())));
     let once = vec![1.0; files.len()];
     let posterior = by(&|gap| gap.posterior);
-    let mut scored = vec![by(&|gap| gap.length as f64).rule("Con", rules.length as f64, &once)];
-    scored.extend(
-        ["Sig1", "Sig4", "Sig7"]
-            .iter()
-            .enumerate()
-            .map(|(k, name)| by(&|gap| -gap.p_values[k]).rule(name, -rules.threshold, &once)),
-    );
+    let mut scored = vec![
+        by(&|gap| gap.length as f64).rule("Con", rules.length as f64, &once),
+        by(&|gap| -gap.p_values.sig1).rule("Sig1", -rules.threshold, &once),
+        by(&|gap| -gap.p_values.sig4).rule("Sig4", -rules.threshold, &once),
+        by(&|gap| -gap.p_values.sig7).rule("Sig7", -rules.threshold, &once),
+    ];
     let others = [("Post", Some(&posterior)), ("Combined", plain.as_ref()), ("Reliability", full.as_ref())];
     scored.extend(others.into_iter().filter_map(|(name, ordered)| Some(ordered?.rule(name, RELIABLE, &once))));
     Ok(Evaluation {

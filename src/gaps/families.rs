@@ -1,6 +1,6 @@
 //! Every pair within families of sequences, aligned and, where a family is a reference alignment, labelled.
 
-use super::anatomy::{Core, dissect};
+use super::anatomy::{Core, Gap, dissect};
 use super::sequences::{Sequence, scoring_for};
 use super::{Choices, Scoring};
 use crate::RunError;
@@ -36,6 +36,30 @@ struct Member {
     codes: Vec<u8>,
     /// For each residue, its column if that is trusted.
     columns: Vec<Option<usize>>,
+}
+
+/// Two members of a family.
+struct Pair<'a> {
+    family: usize,
+    members: [&'a Member; 2],
+    /// Whether the family is an alignment, which can label the pair's gaps.
+    has_reference: bool,
+}
+
+impl Pair<'_> {
+    fn align(&self, scoring: Scoring) -> Result<AlignedPair, Cancelled> {
+        let (optimum, core) = dissect(scoring, self.members.map(|member| &member.codes[..]), &mut |_| Ok(()))?;
+        let truths = self.has_reference.then(|| {
+            let labels = labels(self.members);
+            core.iter().flat_map(|core| &core.gaps).map(|gap| truth_of(gap, &labels)).collect()
+        });
+        Ok(AlignedPair { family: self.family, score: optimum.score, core, truths })
+    }
+}
+
+/// The cells that aligning these pairs fills.
+fn cells(pairs: &[Pair]) -> f64 {
+    pairs.iter().map(|Pair { members: [x, y], .. }| (x.codes.len() * y.codes.len()) as f64).sum()
 }
 
 /// The families among the files and their archives. They are put in order of name, because folds and resamples go by
@@ -83,6 +107,15 @@ fn labels([x, y]: [&Member; 2]) -> [Vec<Truth>; 2] {
     labels
 }
 
+fn truth_of(gap: &Gap, labels: &[Vec<Truth>; 2]) -> Truth {
+    let mut sum = Truth::default();
+    for label in [0, 1].into_iter().flat_map(|side| &labels[side][gap.residues[side].clone()]) {
+        sum.surplus += label.surplus;
+        sum.unpaired += label.unpaired;
+    }
+    sum
+}
+
 /// One family to a file. With `references`, each must be an alignment.
 pub(crate) fn align_all(
     files: &[File],
@@ -107,37 +140,21 @@ pub(crate) fn align_all(
         .collect::<Result<Vec<_>, _>>()?;
     limits::TRAINING_PAIRS
         .check(members.iter().map(|family| family.len() as u64 * (family.len() as u64 - 1) / 2).sum())?;
-    let pairs: Vec<(usize, [&Member; 2])> = (members.iter().enumerate())
-        .flat_map(|(family, all)| {
-            (0..all.len()).flat_map(move |i| all[i + 1..].iter().map(move |y| (family, [&all[i], y])))
-        })
-        .collect();
-    let cells = |pairs: &[(usize, [&Member; 2])]| {
-        pairs.iter().map(|(_, [x, y])| (x.codes.len() * y.codes.len()) as f64).sum::<f64>()
-    };
+    let mut pairs = Vec::new();
+    for (family, all) in members.iter().enumerate() {
+        let has_reference = is_aligned(&families[family]);
+        for (i, x) in all.iter().enumerate() {
+            pairs.extend(all[i + 1..].iter().map(|y| Pair { family, members: [x, y], has_reference }));
+        }
+    }
     limits::TRAINING_CELLS.check(cells(&pairs) as u64)?;
 
-    let align = |&(family, pair): &(usize, [&Member; 2])| {
-        let (optimum, core) = dissect(scoring, pair.map(|member| &member.codes[..]), &mut |_| Ok(()))?;
-        let truths = is_aligned(&families[family]).then(|| {
-            let labels = labels(pair);
-            let of_gap = |gap: &super::anatomy::Gap| {
-                let held = [0, 1].into_iter().flat_map(|side| &labels[side][gap.residues[side].clone()]);
-                held.fold(Truth::default(), |sum, one| Truth {
-                    surplus: sum.surplus + one.surplus,
-                    unpaired: sum.unpaired + one.unpaired,
-                })
-            };
-            core.iter().flat_map(|core| &core.gaps).map(of_gap).collect()
-        });
-        Ok::<_, Cancelled>(AlignedPair { family, score: optimum.score, core, truths })
-    };
     let mut tracker = Tracker::new(monitor, 1.1 * cells(&pairs));
     let mut aligned = Vec::new();
     let per_thread = (CELLS_PER_BATCH as f64 * pairs.len() as f64 / cells(&pairs).max(1.0)) as usize;
     for batch in pairs.chunks(rayon::current_num_threads() * per_thread.max(1)) {
         tracker.begin("Aligning every pair", cells(batch))?;
-        aligned.extend(batch.par_iter().map(align).collect::<Result<Vec<_>, _>>()?);
+        aligned.extend(batch.par_iter().map(|pair| pair.align(scoring)).collect::<Result<Vec<_>, _>>()?);
         limits::TRAINING_GAPS
             .check(aligned.iter().flat_map(|pair| &pair.core).map(|core| core.gaps.len() as u64).sum())?;
     }

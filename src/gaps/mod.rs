@@ -26,12 +26,36 @@ use crate::RunError;
 use crate::numeric::{deviation, mean};
 use crate::progress::{Cancelled, Monitor, Progress};
 use crate::random::{Purpose, stream};
-use anatomy::Core;
+use anatomy::{Core, Gap};
+use model::{HIGHEST_RANK, PValues};
 use optimum::{Column, Optimum, PairAligner};
 use rand::RngExt;
 
+/// A pair counts as related if its score lies this many standard deviations above those of shuffled sequences.
+const RELATED_DEVIATIONS: f64 = 3.0;
+/// The shuffles together fill about this many cells, within the two bounds on their number.
+const SHUFFLED_CELLS: usize = 50_000_000;
+const FEWEST_SHUFFLES: usize = 5;
+const MOST_SHUFFLES: usize = 50;
+/// A gap with fewer columns of the core beyond it may be an overhang.
+const OVERHANG_COLUMNS: usize = 10;
+
 /// Aligns the pair and judges its gaps. A model of the user's brings its own scoring; otherwise a built-in one
 /// serves if it was trained for these choices.
+///
+/// ```
+/// use indelscope::gaps::{Choices, Rules, Sequence, judge};
+/// use std::ops::ControlFlow;
+///
+/// let pair = [
+///     Sequence { name: "x".into(), letters: "MKWVTFISLLFLFSSAYSRGVFRRDAHKSEVAHRFKDLGE".into() },
+///     Sequence { name: "y".into(), letters: "MKWVTFLLLLFSRGVFRRDTHKSWWCEIAHRFKDLGE".into() },
+/// ];
+/// let report = judge(&pair, Choices::default(), None, Rules::default(), &mut |_| ControlFlow::Continue(()))?;
+/// assert_eq!(report.rows[1], "MKWVTFLLLLF------SRGVFRRDTHKSWWCEIAHRFKDLGE");
+/// assert_eq!((report.gaps[0].start, report.gaps[0].length), (12, 6));
+/// # Ok::<(), indelscope::RunError>(())
+/// ```
 pub fn judge(
     pair: &[Sequence; 2],
     choices: Choices,
@@ -51,13 +75,8 @@ pub fn judge(
         anatomy::dissect(scoring, [&x, &y], &mut |done| report("Weighing all other alignments", 0.05 + 0.95 * done))?;
     let related = beats_chance(scoring, [&x, &y], optimum.score);
     let model = own.or_else(|| GapModel::built_in(scoring));
-    let (gaps, tails) =
-        core.as_ref().map(|core| (judged(core, model, rules, related), tails(core, model))).unwrap_or_default();
-    let overhang = core.as_ref().filter(|core| !scoring.local && core.gaps.iter().any(|gap| is_at_an_end(core, gap))).map(|_| {
-        "A gap lies a few columns from an end, where it may be just an overhang, so it is not called reliable. If one \
-         sequence is a fragment, align them locally."
-            .to_owned()
-    });
+    let gaps = core.as_ref().map_or_else(Vec::new, |core| judged(core, model, rules, related));
+    let tails = core.as_ref().zip(model).map_or_else(Vec::new, |(core, model)| tails(core, model));
     Ok(GapReport {
         names: pair.each_ref().map(|sequence| sequence.name.clone()),
         scoring,
@@ -72,27 +91,30 @@ pub fn judge(
         model: model.map(|model| model.origin.clone()),
         related,
         calibrated: model.is_some_and(|model| model.reliability.is_some()),
-        warnings: warnings(scoring, core.as_ref(), model).into_iter().chain(overhang).collect(),
+        warnings: warnings(scoring, core.as_ref(), model),
     })
 }
 
-/// Whether a score lies three deviations above those with y shuffled. Larger pairs get fewer shuffles.
+/// Whether a score lies well above those with y shuffled. Larger pairs get fewer shuffles.
 fn beats_chance(scoring: Scoring, [x, y]: [&[u8]; 2], score: i32) -> bool {
     let mut aligner = PairAligner::new(scoring);
     let mut shuffled = y.to_vec();
     let mut rng = stream(0, Purpose::Test, 0);
-    let shuffle = |_| {
-        (1..shuffled.len()).for_each(|i| shuffled.swap(i, rng.random_range(0..=i as u32) as usize));
-        f64::from(aligner.align(x, &shuffled).score)
-    };
-    let scores: Vec<f64> = (0..(50_000_000 / (x.len() * y.len())).clamp(5, 50)).map(shuffle).collect();
-    f64::from(score) > mean(&scores) + 3.0 * deviation(&scores)
+    let shuffles = (SHUFFLED_CELLS / (x.len() * y.len())).clamp(FEWEST_SHUFFLES, MOST_SHUFFLES);
+    let mut scores = Vec::with_capacity(shuffles);
+    for _ in 0..shuffles {
+        for i in 1..shuffled.len() {
+            shuffled.swap(i, rng.random_range(0..=i as u32) as usize);
+        }
+        scores.push(f64::from(aligner.align(x, &shuffled).score));
+    }
+    f64::from(score) > mean(&scores) + RELATED_DEVIATIONS * deviation(&scores)
 }
 
 /// Whether a gap has so few columns beyond it that it may be an overhang, cut off by chance matches.
-fn is_at_an_end(core: &Core, gap: &anatomy::Gap) -> bool {
+fn is_at_an_end(core: &Core, gap: &Gap) -> bool {
     let beyond = (gap.columns.start - core.columns.start).min(core.columns.end - gap.columns.end);
-    beyond < 10 && gap.columns.len() > beyond
+    beyond < OVERHANG_COLUMNS && gap.columns.len() > beyond
 }
 
 fn rows(pair: &[Sequence; 2], optimum: &Optimum) -> [String; 2] {
@@ -108,39 +130,42 @@ fn rows(pair: &[Sequence; 2], optimum: &Optimum) -> [String; 2] {
 
 fn judged(core: &Core, model: Option<&GapModel>, rules: Rules, related: bool) -> Vec<JudgedGap> {
     let significance = model.map(|model| model.significance(core));
-    let gap = |(index, gap): (usize, &anatomy::Gap)| {
+    let weights = model.and_then(|model| model.reliability);
+    let mut judged = Vec::with_capacity(core.gaps.len());
+    for (index, gap) in core.gaps.iter().enumerate() {
         let p_values = significance.as_ref().map(|all| all[index]);
-        let calibrated = model.and_then(|model| model.reliability).zip(p_values);
-        let reliability =
-            calibrated.map_or(gap.posterior, |(weights, p)| model::reliability(&weights, &model::inputs(gap, p[0])));
-        let passes = |rule: usize| p_values.map(|p| p[rule] <= rules.threshold);
-        JudgedGap {
+        let reliability = match weights.zip(p_values) {
+            Some((weights, p)) => model::reliability(&weights, &model::inputs(gap, p.sig1)),
+            None => gap.posterior,
+        };
+        judged.push(JudgedGap {
             start: gap.columns.start + 1,
             length: gap.columns.len(),
             residues: gap.residues.clone().map(|range| (!range.is_empty()).then_some([range.start + 1, range.end])),
             rank: gap.rank,
-            p_value: p_values.map(|p| p[0]),
-            p_value_4: p_values.map(|p| p[1]),
-            p_value_7: p_values.map(|p| p[2]),
-            sig1: passes(0),
-            sig4: passes(1),
-            sig7: passes(2),
+            p_value: p_values.map(|p| p.sig1),
+            p_value_4: p_values.map(|p| p.sig4),
+            p_value_7: p_values.map(|p| p.sig7),
+            sig1: p_values.map(|p| p.sig1 <= rules.threshold),
+            sig4: p_values.map(|p| p.sig4 <= rules.threshold),
+            sig7: p_values.map(|p| p.sig7 <= rules.threshold),
             long: gap.columns.len() >= rules.length,
             posterior: gap.posterior,
             reliability,
             reliable: reliability >= RELIABLE && related && !is_at_an_end(core, gap),
-        }
-    };
-    core.gaps.iter().enumerate().map(gap).collect()
+        });
+    }
+    judged
 }
 
 /// At up to 80 lengths, which reach past the longest gap.
-fn tails(core: &Core, model: Option<&GapModel>) -> Vec<(usize, [f64; 3])> {
-    let Some((_, chain)) = model.map(|model| model.chain(core.bin())) else { return Vec::new() };
+fn tails(core: &Core, model: &GapModel) -> Vec<(usize, [f64; 3])> {
+    let chain = model.chain(core.bin());
     let longest = core.gaps.iter().map(|gap| gap.columns.len() * 5 / 4).fold(24, usize::max);
     let at = |k: usize| {
-        let tails = chain.tails(core.columns.len(), 7, k);
-        (k, [tails[0], tails[3], tails[6]])
+        let tails = chain.tails(core.columns.len(), HIGHEST_RANK, k);
+        let PValues { sig1, sig4, sig7 } = PValues::new(&tails, HIGHEST_RANK);
+        (k, [sig1, sig4, sig7])
     };
     let mut lengths: Vec<usize> =
         (1..=40).chain((1..=40).map(|step| step * longest / 40)).filter(|&k| k > 0 && k <= longest).collect();
@@ -150,6 +175,18 @@ fn tails(core: &Core, model: Option<&GapModel>) -> Vec<(usize, [f64; 3])> {
 }
 
 fn warnings(scoring: Scoring, core: Option<&Core>, model: Option<&GapModel>) -> Vec<String> {
+    let mut warnings = model_warnings(scoring, core, model);
+    if !scoring.local && core.is_some_and(|core| core.gaps.iter().any(|gap| is_at_an_end(core, gap))) {
+        warnings.push(
+            "A gap lies a few columns from an end, where it may be just an overhang, so it is not called reliable. If one \
+             sequence is a fragment, align them locally."
+                .to_owned(),
+        );
+    }
+    warnings
+}
+
+fn model_warnings(scoring: Scoring, core: Option<&Core>, model: Option<&GapModel>) -> Vec<String> {
     let Some(model) = model else {
         return vec![format!(
             "No chain was trained for {scoring}, and how unusual a gap is depends on the scores. So there is no \
@@ -161,9 +198,9 @@ fn warnings(scoring: Scoring, core: Option<&Core>, model: Option<&GapModel>) -> 
     if model.reliability.is_none() {
         warnings.push("The model was trained without reference alignments, so the reliability is the bare posterior, which is not calibrated.".into());
     }
-    if let Some((bin, used)) =
-        core.map(|core| (core.bin(), model.chain(core.bin()).0)).filter(|(bin, used)| bin != used)
-    {
+    let Some(bin) = core.map(Core::bin) else { return warnings };
+    let used = model.serving_bin(bin);
+    if used != bin {
         warnings.push(format!(
             "The model saw too few alignments of {}% to {}% similarity, so it borrows from those of {}% to {}%. Both \
              significance and reliability are extrapolated.",

@@ -17,6 +17,25 @@ pub(crate) const FEWEST_ALIGNMENTS: u64 = 20;
 pub(crate) const INPUTS: usize = 27;
 pub(crate) const PLAIN_INPUTS: usize = 6;
 
+/// The most long gaps that a rule of significance counts, as Sig7 does.
+pub(crate) const HIGHEST_RANK: usize = 7;
+
+/// Under SigN, the chance of as many gaps so long as a gap's rank, up to N.
+#[derive(Clone, Copy)]
+pub(crate) struct PValues {
+    pub sig1: f64,
+    pub sig4: f64,
+    pub sig7: f64,
+}
+
+impl PValues {
+    /// `tails` are those of [`Chain::tails`], up to the rank or to [`HIGHEST_RANK`].
+    pub(crate) fn new(tails: &[f64], rank: usize) -> Self {
+        let up_to = |most: usize| tails[rank.min(most) - 1];
+        Self { sig1: up_to(1), sig4: up_to(4), sig7: up_to(7) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bin {
     pub alignments: u64,
@@ -56,7 +75,8 @@ impl GapModel {
 
     pub fn from_json(text: &str) -> Result<Self, Fault> {
         let model: Self = read_versioned(text, FORMAT, SavedProblem::NotAGapModel)?;
-        Ok(model.check().map(|()| model)?)
+        model.check()?;
+        Ok(model)
     }
 
     pub(crate) fn check(&self) -> Result<(), Problem> {
@@ -64,22 +84,25 @@ impl GapModel {
         if most < FEWEST_ALIGNMENTS { Err(GapsProblem::TooFewAlignments(most).into()) } else { Ok(()) }
     }
 
-    /// The nearest bin with enough alignments, the lower on a tie, and its chain.
-    pub(crate) fn chain(&self, bin: usize) -> (usize, Chain) {
+    /// The bin whose chain serves for `bin`: the nearest with enough alignments, the lower on a tie.
+    pub(crate) fn serving_bin(&self, bin: usize) -> usize {
         let filled = (0..BINS).filter(|&other| self.bins[other].alignments >= FEWEST_ALIGNMENTS);
-        let nearest = filled.min_by_key(|other| other.abs_diff(bin)).unwrap_or(bin);
-        (nearest, Chain::estimate(&self.bins[nearest].transitions))
+        filled.min_by_key(|other| other.abs_diff(bin)).unwrap_or(bin)
     }
 
-    /// For each gap, its p-values under Sig1, Sig4 and Sig7.
-    pub(crate) fn significance(&self, core: &Core) -> Vec<[f64; 3]> {
-        let chain = self.chain(core.bin()).1;
+    pub(crate) fn chain(&self, bin: usize) -> Chain {
+        Chain::estimate(&self.bins[self.serving_bin(bin)].transitions)
+    }
+
+    /// For each gap.
+    pub(crate) fn significance(&self, core: &Core) -> Vec<PValues> {
+        let chain = self.chain(core.bin());
         let mut by_length = std::collections::HashMap::new();
         let of_gap = |gap: &Gap| {
             let tails = by_length
                 .entry(gap.columns.len())
-                .or_insert_with(|| chain.tails(core.columns.len(), gap.rank.min(7), gap.columns.len()));
-            [1, 4, 7].map(|d| tails[gap.rank.min(d) - 1])
+                .or_insert_with(|| chain.tails(core.columns.len(), gap.rank.min(HIGHEST_RANK), gap.columns.len()));
+            PValues::new(tails, gap.rank)
         };
         core.gaps.iter().map(of_gap).collect()
     }
@@ -87,12 +110,14 @@ impl GapModel {
 
 /// What the reliability is regressed on. Each is bounded, so that a gap unlike any in training gets no wild value.
 pub(crate) fn inputs(gap: &Gap, p_value: f64) -> Vec<f64> {
-    let u = gap.posterior.clamp(0.002, 0.998);
+    let posterior = gap.posterior.clamp(0.002, 0.998);
     let length = log(gap.columns.len().min(200) as f64);
-    let plain = [1.0, u, log(u / (1.0 - u)), length, u * length, log(1.0 - log(p_value.max(1e-9)))];
+    let log_odds = log(posterior / (1.0 - posterior));
+    let significance = log(1.0 - log(p_value.max(1e-9)));
+    let plain = [1.0, posterior, log_odds, length, posterior * length, significance];
     // The scores suit distant sequences, so between close ones the posterior is far too doubtful.
     let closeness = -log(1.02 - gap.identity);
-    let with_closeness = [1.0, u, length, gap.identity].map(|x| x * closeness);
+    let with_closeness = [1.0, posterior, length, gap.identity].map(|x| x * closeness);
     plain.into_iter().chain(with_closeness).chain(gap.surroundings.iter().map(|x| x.clamp(-6.0, 6.0))).collect()
 }
 

@@ -10,6 +10,7 @@ use libm::{exp, scalbn};
 /// A cell's sums are to be multiplied by 2 to the power of this times its `scale`. One factor for a whole row would
 /// not do: the cells that matter can lie any distance below the row's largest.
 const SCALE_BITS: i32 = 256;
+/// A cell whose total lies outside 1 / `LARGE` to `LARGE` moves to the next scale.
 const LARGE: f64 = 1e60;
 /// Up to this many cells, every row is kept.
 const KEPT_CELLS: usize = 1 << 18;
@@ -21,6 +22,21 @@ struct Cell {
     matched: f64,
     down: f64,
     scale: i32,
+}
+
+/// The weight of all alignments so far, scaled as a cell is.
+#[derive(Clone, Copy, Default)]
+struct Partition {
+    sum: f64,
+    scale: i32,
+}
+
+impl Partition {
+    /// With the local alignments that end in this cell's match.
+    fn with_match(self, cell: &Cell) -> Self {
+        let scale = cell.scale.max(self.scale);
+        Self { sum: rescaled(self.sum, self.scale - scale) + rescaled(cell.matched, cell.scale - scale), scale }
+    }
 }
 
 #[inline(always)]
@@ -96,7 +112,8 @@ impl Weights {
         partners: &[Option<usize>],
         tick: &mut dyn FnMut(f64) -> Result<(), Cancelled>,
     ) -> Result<Posterior, Cancelled> {
-        let (width, reversed_y): (_, Vec<u8>) = (y.len() + 1, y.iter().rev().copied().collect());
+        let width = y.len() + 1;
+        let reversed_y: Vec<u8> = y.iter().rev().copied().collect();
         let height = x.len().isqrt().max(KEPT_CELLS / width).min(x.len());
         let mut block = vec![Cell::default(); (height + 1) * width];
         // Row r of the block follows the residue r - 1 places from the end of its stretch of x.
@@ -108,18 +125,17 @@ impl Weights {
             }
         };
         let mut starts = vec![self.first_row(width)];
-        let mut sum = (0.0, 0);
+        let mut partition = Partition::default();
         for (index, stretch) in x.rchunks(height).enumerate() {
             tick((index * height) as f64 / x.len() as f64 / 3.0)?;
             fill(&mut block, &starts[index], stretch);
             let rows = &block[width..][..stretch.len() * width];
             starts.push(rows[rows.len() - width..].to_vec());
-            sum = match self.local {
-                true => rows.iter().fold(sum, |(sum, scale), cell| {
-                    let top = cell.scale.max(scale);
-                    (rescaled(sum, scale - top) + rescaled(cell.matched, cell.scale - top), top)
-                }),
-                false => (rows[rows.len() - 1].total, rows[rows.len() - 1].scale),
+            partition = if self.local {
+                rows.iter().fold(partition, Partition::with_match)
+            } else {
+                let corner = rows[rows.len() - 1];
+                Partition { sum: corner.total, scale: corner.scale }
             };
         }
 
@@ -135,11 +151,11 @@ impl Weights {
             for (&residue, backward) in stretch.iter().zip(block[width..][..stretch.len() * width].rchunks(width)) {
                 self.next_row(&above, &mut row, residue, y);
                 // Both sums hold the pair's own weight.
-                let factors = self.pairs[usize::from(residue) & 31].map(|weight| 1.0 / (weight * sum.0));
+                let factors = self.pairs[usize::from(residue) & 31].map(|weight| 1.0 / (weight * partition.sum));
                 let chance = |forward: &Cell, backward: &Cell, code: u8| {
                     rescaled(
                         forward.matched * factors[usize::from(code) & 31] * backward.matched,
-                        forward.scale + backward.scale - sum.1,
+                        forward.scale + backward.scale - partition.scale,
                     )
                 };
                 let [of_x, of_y] = &mut result.unpaired;

@@ -47,15 +47,27 @@ impl Matrix {
         match self {
             Self::Blosum62 | Self::Blosum90 => LN_2 / 2.0,
             Self::Blosum45 | Self::Blosum50 | Self::Pam250 => LN_2 / 3.0,
+            // The λ at which exp(5λ)/4 + 3·exp(-4λ)/4 = 1.
             Self::Dna => 0.1915,
+        }
+    }
+
+    /// The lower triangle of a protein matrix, row by row.
+    fn triangle(self) -> Option<&'static [i8]> {
+        match self {
+            Self::Blosum45 => Some(&matrices::BLOSUM45),
+            Self::Blosum50 => Some(&matrices::BLOSUM50),
+            Self::Blosum62 => Some(&matrices::BLOSUM62),
+            Self::Blosum90 => Some(&matrices::BLOSUM90),
+            Self::Pam250 => Some(&matrices::PAM250),
+            Self::Dna => None,
         }
     }
 
     /// An unknown residue scores about what a random one would: -1 in protein and -2 in DNA.
     pub(crate) fn scores(self) -> Scores {
-        let triangles =
-            [&matrices::BLOSUM45, &matrices::BLOSUM50, &matrices::BLOSUM62, &matrices::BLOSUM90, &matrices::PAM250];
-        let score = |high: usize, low: usize| match (triangles.get(self as usize), high == usize::from(UNKNOWN)) {
+        let triangle = self.triangle();
+        let score = |high: usize, low: usize| match (triangle, high == usize::from(UNKNOWN)) {
             (Some(_), true) => -1,
             (Some(triangle), false) => triangle[high * (high + 1) / 2 + low].into(),
             (None, true) => -2,

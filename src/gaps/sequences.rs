@@ -8,6 +8,9 @@ use crate::limits;
 use crate::wording::list;
 use serde::{Deserialize, Serialize};
 
+/// The letters of a sequence of up to this many residues are not taken to show its alphabet.
+const TOO_SHORT_TO_TELL: usize = 40;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sequence {
     pub name: String,
@@ -76,7 +79,9 @@ pub(crate) fn scoring_for<'a>(
     choices: Choices,
 ) -> Result<Scoring, Problem> {
     let long = |alphabet| {
-        sequences.clone().find(|sequence| sequence.residues().nth(40).is_some() && sequence.alphabet() == alphabet)
+        sequences
+            .clone()
+            .find(|sequence| sequence.residues().nth(TOO_SHORT_TO_TELL).is_some() && sequence.alphabet() == alphabet)
     };
     match (long(Alphabet::Dna), long(Alphabet::Protein)) {
         (Some(dna), Some(protein)) if choices.matrix.is_none() => {

@@ -2,7 +2,7 @@
 
 use super::anatomy::dissect;
 use super::chain::{Chain, transitions};
-use super::optimum::{Column, Optimum, PairAligner};
+use super::optimum::{Column, Optimum, PairAligner, Place};
 use super::posterior::Weights;
 use super::*;
 use crate::alphabet::Alphabet;
@@ -202,7 +202,7 @@ proptest! {
         for path in enumerate(scoring, &x, &y) {
             let weight = libm::exp(scoring.matrix.lambda() * f64::from(path.score));
             total += weight;
-            path.places().filter(|place| place.0 == Column::Match).for_each(|(_, [i, j])| pairs[i][j] += weight);
+            path.places().filter(Place::is_match).for_each(|Place { before: [i, j], .. }| pairs[i][j] += weight);
         }
         let found = Weights::new(scoring).posterior([&x, &y], &vec![Some(y.len() - 1); x.len()], &mut |_| Ok(())).unwrap();
         for (i, row) in pairs.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! From families of sequences to a model.
 
 use super::families::{AlignedPair, Truth, align_all};
-use super::model::{FORMAT, GapModel, INPUTS, inputs};
+use super::model::{FORMAT, GapModel, INPUTS, PValues, inputs};
 use super::{Choices, Scoring};
 use crate::RunError;
 use crate::error::Problem;
@@ -22,7 +22,7 @@ pub(super) struct Labelled {
     pub length: usize,
     pub truth: Truth,
     pub posterior: f64,
-    pub p_values: [f64; 3],
+    pub p_values: PValues,
     pub inputs: Vec<f64>,
 }
 
@@ -46,31 +46,37 @@ pub(super) fn count_chains(scoring: Scoring, pairs: &[AlignedPair]) -> Result<Ga
         bin.alignments += 1;
         bin.transitions.iter_mut().zip(core.transitions).for_each(|(sum, more)| *sum += more);
     }
-    model.check().map(|()| model)
+    model.check()?;
+    Ok(model)
 }
 
 pub(super) fn labelled(model: &GapModel, pairs: &[AlignedPair]) -> Vec<Labelled> {
-    let of_pair = |pair: &AlignedPair| {
-        let (core, truths) = pair.core.as_ref().zip(pair.truths.as_ref())?;
-        let gaps =
-            core.gaps.iter().zip(truths).zip(model.significance(core)).map(|((gap, &truth), p_values)| Labelled {
+    let mut gaps = Vec::new();
+    for pair in pairs {
+        let (Some(core), Some(truths)) = (&pair.core, &pair.truths) else { continue };
+        for ((gap, &truth), p_values) in core.gaps.iter().zip(truths).zip(model.significance(core)) {
+            gaps.push(Labelled {
                 family: pair.family,
                 length: gap.columns.len(),
                 truth,
                 posterior: gap.posterior,
                 p_values,
-                inputs: inputs(gap, p_values[0]),
+                inputs: inputs(gap, p_values.sig1),
             });
-        Some(gaps.collect::<Vec<_>>())
-    };
-    pairs.iter().filter_map(of_pair).flatten().collect()
+        }
+    }
+    gaps
 }
 
 /// A logistic regression of the surplus label on the first so many inputs, in which every position counts once.
 pub(super) fn fit(gaps: &[&Labelled], inputs: usize) -> Option<Vec<f64>> {
     // The positions of a gap, and the gaps of a family, are far from independent, so the ridge must be firm.
     const RIDGE: f64 = 30.0;
-    let (all, right) = gaps.iter().fold((0, 0), |(all, right), gap| (all + gap.length, right + gap.truth.surplus));
+    let all: usize = gaps.iter().map(|gap| gap.length).sum();
+    let right: usize = gaps.iter().map(|gap| gap.truth.surplus).sum();
+    if gaps.len() < FEWEST_GAPS || right.min(all - right) < FEWEST_POSITIONS {
+        return None;
+    }
     let case = |gap: &&Labelled| {
         let share = gap.truth.surplus as f64 / gap.length as f64;
         Case {
@@ -80,10 +86,8 @@ pub(super) fn fit(gaps: &[&Labelled], inputs: usize) -> Option<Vec<f64>> {
             weight: gap.length as f64,
         }
     };
-    (gaps.len() >= FEWEST_GAPS && right.min(all - right) >= FEWEST_POSITIONS).then(|| {
-        let cases: Vec<Case<2>> = gaps.iter().map(case).collect();
-        Logistic::fit(&cases.iter().collect::<Vec<_>>(), inputs, RIDGE).log_odds_weights()
-    })
+    let cases: Vec<Case<2>> = gaps.iter().map(case).collect();
+    Some(Logistic::fit(&cases.iter().collect::<Vec<_>>(), inputs, RIDGE).log_odds_weights())
 }
 
 impl GapModel {
@@ -99,7 +103,8 @@ impl GapModel {
 
     pub fn table(&self) -> Table {
         let rows = self.bins.iter().enumerate().filter(|(_, bin)| bin.alignments > 0).map(|(index, bin)| {
-            let (used, chain) = self.chain(index);
+            let used = self.serving_bin(index);
+            let chain = self.chain(index);
             let label = |bin: usize| format!("{}-{}%", 10 * bin, 10 * bin + 10);
             [row![label(index), bin.alignments as f64, label(used)], chain.0.map(Into::into).into()].concat()
         });
