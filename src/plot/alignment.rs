@@ -1,7 +1,7 @@
 //! An alignment beside its tree, with gaps coloured by length and an overview strip.
 
 use super::Figure;
-use super::axes::{Axis, Scale};
+use super::axes::{Axis, Scale, Tick};
 use super::sheet::{Anchor, Ink, Paint, Point, Sheet, shortened};
 use super::viewport::{Layout, STRIP, TOP, Viewport};
 use crate::alignment::gaps_in;
@@ -164,7 +164,7 @@ fn draw_strip(sheet: &mut Sheet, view: &AlignmentView, layout: &Layout, highligh
     sheet.line([(from, bottom), (from, top - 2.0), (to, top - 2.0), (to, bottom), (from, bottom)], 1.0, Ink::Accent);
     // Column 1 spans 0 to 1, so its number stands at 0.5.
     let ruler = Axis::new(Scale::Count, [visible.start + 0.5, visible.end + 0.5], [layout.left, layout.x(visible.end)]);
-    for (x, label) in ruler.ticks(80.0).into_iter().filter(|tick| tick.0 < layout.right - 16.0) {
+    for Tick { pixel: x, label } in ruler.ticks(80.0).into_iter().filter(|tick| tick.pixel < layout.right - 16.0) {
         sheet.text(label, (x, TOP - 9.0), Anchor::Centre, Ink::Muted);
         sheet.line([(x, TOP - 3.0), (x, TOP)], 1.0, Ink::Muted);
     }

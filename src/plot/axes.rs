@@ -6,6 +6,14 @@ use crate::wording::{percent, significant};
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
+/// In pixels around a panel. The left and the bottom hold an axis's labels and title.
+const LEFT_MARGIN: f64 = 56.0;
+const RIGHT_MARGIN: f64 = 18.0;
+const BOTTOM_MARGIN: f64 = 42.0;
+/// In pixels between ticks. Labels are wider than they are tall.
+const X_TICK_SPACING: f64 = 54.0;
+const Y_TICK_SPACING: f64 = 32.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Scale {
     Linear,
@@ -16,6 +24,11 @@ pub(crate) enum Scale {
     Log,
     /// For counts that differ widely: their noise is even on this scale.
     Root,
+}
+
+pub(crate) struct Tick {
+    pub pixel: f64,
+    pub label: String,
 }
 
 /// Maps values to pixels.
@@ -52,7 +65,7 @@ impl Axis {
     }
 
     /// Round values with their labels, about `spacing` pixels apart or more.
-    pub(crate) fn ticks(&self, spacing: f64) -> Vec<(f64, String)> {
+    pub(crate) fn ticks(&self, spacing: f64) -> Vec<Tick> {
         let [low, high] = self.values;
         if !(high - low).is_normal() {
             return Vec::new();
@@ -81,7 +94,7 @@ impl Axis {
             Scale::Log if value < 5e-5 => format!("{value:.0e}"),
             _ => significant(value, 4),
         };
-        values.into_iter().map(|value| (self.at(value), label(value))).collect()
+        values.into_iter().map(|value| Tick { pixel: self.at(value), label: label(value) }).collect()
     }
 }
 
@@ -94,8 +107,16 @@ pub(crate) struct Panel {
 
 impl Panel {
     /// Fills the sheet below `top`, leaving room for ticks and titles.
-    pub(crate) fn filling(sheet: &Sheet, top: f64, x: (Scale, [f64; 2]), y: (Scale, [f64; 2])) -> Self {
-        Self { x: Axis::new(x.0, x.1, [56.0, sheet.width - 18.0]), y: Axis::new(y.0, y.1, [sheet.height - 42.0, top]) }
+    pub(crate) fn filling(
+        sheet: &Sheet,
+        top: f64,
+        (x_scale, x_values): (Scale, [f64; 2]),
+        (y_scale, y_values): (Scale, [f64; 2]),
+    ) -> Self {
+        Self {
+            x: Axis::new(x_scale, x_values, [LEFT_MARGIN, sheet.width - RIGHT_MARGIN]),
+            y: Axis::new(y_scale, y_values, [sheet.height - BOTTOM_MARGIN, top]),
+        }
     }
 
     pub(crate) fn at(&self, x: f64, y: f64) -> Point {
@@ -118,7 +139,7 @@ impl Panel {
 
     pub(crate) fn x_axis(&self, sheet: &mut Sheet, title: &str) {
         self.base(sheet, title);
-        for (pixel, label) in self.x.ticks(54.0) {
+        for Tick { pixel, label } in self.x.ticks(X_TICK_SPACING) {
             sheet.line([(pixel, self.y.pixels[0]), (pixel, self.y.pixels[0] + 4.0)], 1.0, Ink::Muted);
             self.x_label(sheet, pixel, label);
         }
@@ -127,7 +148,7 @@ impl Panel {
     /// With grid lines.
     pub(crate) fn y_axis(&self, sheet: &mut Sheet, title: &str) {
         let [left, right] = self.x.pixels;
-        for (pixel, label) in self.y.ticks(32.0) {
+        for Tick { pixel, label } in self.y.ticks(Y_TICK_SPACING) {
             sheet.line([(left, pixel), (right, pixel)], 1.0, Ink::Grid);
             sheet.text(label, (left - 6.0, pixel), Anchor::Right, Ink::Muted);
         }

@@ -18,7 +18,9 @@ pub(crate) const LEFT_OUT: Figure<Report> = Figure {
         let with_corrected = report.corrected_validation.is_some();
         let rows = report.left_out.iter().map(|left| {
             let mut cells = row![left.statistic.as_deref().unwrap_or("none"), left.probability, left.accuracy];
-            cells.extend(with_corrected.then(|| left.corrected_accuracy.unwrap_or(0.0).into()));
+            if with_corrected {
+                cells.push(left.corrected_accuracy.unwrap_or(0.0).into());
+            }
             cells
         });
         let header = ["left_out", "probability_of_best_family", "accuracy_realigned", "accuracy_corrected"];

@@ -16,8 +16,8 @@ mod study;
 mod validation;
 pub mod viewport;
 
-pub use render::Theme;
-pub(crate) use render::{render, svg};
+pub(crate) use render::svg;
+pub use render::{Theme, render};
 pub use sheet::{Ink, Sheet};
 pub use study::STUDY_FIGURES;
 
@@ -25,6 +25,15 @@ use crate::formats::table::Table;
 use crate::report::Report;
 
 /// A figure of a `T`, with its numbers as a table.
+///
+/// ```
+/// use indelscope::explore::game::Round;
+/// use indelscope::plot::explore::GAME;
+///
+/// let round = Round::new(1, 0, 100);
+/// assert!(GAME.svg(&round).contains("<svg"));
+/// assert!((GAME.table)(&round).tsv().starts_with("length\tgaps\n"));
+/// ```
 pub struct Figure<T> {
     /// The stem of its files.
     pub name: &'static str,

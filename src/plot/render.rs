@@ -1,6 +1,6 @@
 //! Puts a sheet on one of plotters' back ends.
 
-use super::sheet::{Anchor, FONT_SIZE, Ink, Paint, Point, Shape, Sheet};
+use super::sheet::{Anchor, FONT_SIZE, Ink, Mark, Paint, Point, Shape, Sheet};
 use crate::model::Family;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -36,7 +36,7 @@ impl Theme {
 }
 
 /// `scale` is the back end's pixels to a CSS pixel. `font_factor` undoes any scaling of fonts by the back end.
-pub(crate) fn render<B: DrawingBackend>(
+pub fn render<B: DrawingBackend>(
     sheet: &Sheet,
     mut backend: B,
     theme: Theme,
@@ -46,7 +46,8 @@ pub(crate) fn render<B: DrawingBackend>(
     let pixel = |&(x, y): &Point| ((x * scale).round() as i32, ((y + sheet.top) * scale).round() as i32);
     let size = |length: f64| (length * scale).round().max(1.0) as u32;
     let paper = Shape::Rectangle((0.0, -sheet.top), (sheet.width, sheet.height));
-    for (shape, Paint(ink, opacity)) in [(paper, Ink::Paper.into())].iter().chain(&sheet.marks) {
+    let paper = Mark { shape: paper, paint: Ink::Paper.into() };
+    for Mark { shape, paint: Paint(ink, opacity) } in std::iter::once(&paper).chain(&sheet.marks) {
         let [red, green, blue] = theme.rgb(*ink);
         let colour = RGBAColor(red, green, blue, *opacity);
         match shape {

@@ -58,12 +58,18 @@ pub enum Shape {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub shape: Shape,
+    pub paint: Paint,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Sheet {
     pub width: f64,
     pub height: f64,
     /// Room above the marks' origin.
     pub top: f64,
-    pub marks: Vec<(Shape, Paint)>,
+    pub marks: Vec<Mark>,
 }
 
 /// An estimate that errs on the wide side, since a figure is laid out without a font at hand.
@@ -94,19 +100,19 @@ impl Sheet {
     pub fn rectangle(&mut self, corner: Point, opposite: Point, paint: impl Into<Paint>) {
         let top_left = (corner.0.min(opposite.0), corner.1.min(opposite.1));
         let bottom_right = (corner.0.max(opposite.0), corner.1.max(opposite.1));
-        self.marks.push((Shape::Rectangle(top_left, bottom_right), paint.into()));
+        self.marks.push(Mark { shape: Shape::Rectangle(top_left, bottom_right), paint: paint.into() });
     }
 
     pub(crate) fn line(&mut self, points: impl IntoIterator<Item = Point>, thickness: f64, paint: impl Into<Paint>) {
-        self.marks.push((Shape::Line(points.into_iter().collect(), thickness), paint.into()));
+        self.marks.push(Mark { shape: Shape::Line(points.into_iter().collect(), thickness), paint: paint.into() });
     }
 
     pub(crate) fn polygon(&mut self, points: impl IntoIterator<Item = Point>, paint: impl Into<Paint>) {
-        self.marks.push((Shape::Polygon(points.into_iter().collect()), paint.into()));
+        self.marks.push(Mark { shape: Shape::Polygon(points.into_iter().collect()), paint: paint.into() });
     }
 
     pub(crate) fn dot(&mut self, centre: Point, radius: f64, paint: impl Into<Paint>) {
-        self.marks.push((Shape::Dot(centre, radius), paint.into()));
+        self.marks.push(Mark { shape: Shape::Dot(centre, radius), paint: paint.into() });
     }
 
     /// A circle, a square or a triangle, so that colour is not all that tells the families apart.
@@ -123,7 +129,7 @@ impl Sheet {
     }
 
     pub(crate) fn text(&mut self, text: impl Into<String>, at: Point, anchor: Anchor, ink: Ink) {
-        self.marks.push((Shape::Text { text: text.into(), at, anchor, bold: false }, ink.into()));
+        self.marks.push(Mark { shape: Shape::Text { text: text.into(), at, anchor, bold: false }, paint: ink.into() });
     }
 
     /// One letter to a cell. Fonts differ a little in width, so the text is set down afresh every few letters.
@@ -131,12 +137,15 @@ impl Sheet {
         const RUN: usize = 20;
         for (index, run) in letters.chunks(RUN).enumerate() {
             let text = run.iter().copied().map(char::from).collect();
-            self.marks.push((Shape::Letters(text, (x + (index * RUN) as f64 * cell, y), cell), ink.into()));
+            self.marks.push(Mark {
+                shape: Shape::Letters(text, (x + (index * RUN) as f64 * cell, y), cell),
+                paint: ink.into(),
+            });
         }
     }
 
     pub(crate) fn bold(&mut self, text: impl Into<String>, at: Point, anchor: Anchor, ink: Ink) {
-        self.marks.push((Shape::Text { text: text.into(), at, anchor, bold: true }, ink.into()));
+        self.marks.push(Mark { shape: Shape::Text { text: text.into(), at, anchor, bold: true }, paint: ink.into() });
     }
 
     /// Swatches with labels from the top left, wrapped to the width. Returns the height that they take.
@@ -152,7 +161,7 @@ impl Sheet {
             let width = 15.0 + text_width(label);
             if x > 8.0 && x + width > self.width {
                 x = 8.0;
-                y = y + 18.0;
+                y += 18.0;
             }
             match paint.0 {
                 Ink::Family(family) => self.family_mark(family, (x + 5.0, y), 5.0, paint.1),

@@ -58,16 +58,21 @@ impl Layout {
         }
     }
 
-    /// The columns (axis 0) or rows (axis 1) that fit in the view, and those that do not.
-    fn shown_and_hidden(&self, axis: usize) -> (f64, f64) {
-        let shown = ([self.right - self.left, self.height][axis] / self.cell[axis]).min(self.size[axis]);
-        (shown, self.size[axis] - shown)
+    /// How many columns (axis 0) or rows (axis 1) fit in the view.
+    fn shown(&self, axis: usize) -> f64 {
+        let pixels = if axis == 0 { self.right - self.left } else { self.height };
+        (pixels / self.cell[axis]).min(self.size[axis])
     }
 
+    fn hidden(&self, axis: usize) -> f64 {
+        self.size[axis] - self.shown(axis)
+    }
+
+    /// The columns (axis 0) or rows (axis 1) in view.
     pub fn visible(&self, axis: usize) -> Range<f64> {
-        let (shown, hidden) = self.shown_and_hidden(axis);
-        let first = hidden * [self.viewport.across, self.viewport.down][axis];
-        first..first + shown
+        let scrolled = if axis == 0 { self.viewport.across } else { self.viewport.down };
+        let first = self.hidden(axis) * scrolled;
+        first..first + self.shown(axis)
     }
 
     pub(crate) fn x(&self, column: f64) -> f64 {
@@ -106,12 +111,11 @@ impl Layout {
 
     /// The viewport that puts this column and row under a point, as nearly as it can.
     fn holding(&self, place: [f64; 2], (x, y): Point) -> Viewport {
-        let [across, down] =
-            [(0, x - self.left), (1, y - TOP)].map(|(axis, offset)| match self.shown_and_hidden(axis).1 {
-                ..1e-6 => 0.0,
-                hidden => ((place[axis] - offset / self.cell[axis]) / hidden).clamp(0.0, 1.0),
-            });
-        Viewport { across, down, ..self.viewport }
+        let scrolled = |axis: usize, pixels: f64| match self.hidden(axis) {
+            ..1e-6 => 0.0,
+            hidden => ((place[axis] - pixels / self.cell[axis]) / hidden).clamp(0.0, 1.0),
+        };
+        Viewport { across: scrolled(0, x - self.left), down: scrolled(1, y - TOP), ..self.viewport }
     }
 
     pub fn middle(&self) -> Point {
