@@ -9,6 +9,7 @@ use crate::report::SURE;
 use crate::wording::{list, percent, probability, significant};
 use rand::RngExt;
 
+/// The numbers of gaps that a round may show.
 pub const SIZES: [u32; 3] = [20, 100, 500];
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,6 @@
 //! Rejection ABC in four steps, on two statistics and two parameters so that both fit on a page.
 
 use super::{MEAN_LENGTHS, Sample, Setup};
-use crate::model::Parameters;
 use crate::numeric::{deviation, sorted, square};
 use crate::random::{Purpose, stream};
 use crate::report::Interval;
@@ -14,6 +13,8 @@ use rand::RngExt;
 
 const DRAWS: u64 = 1_500;
 const KEPT: usize = 40;
+/// Keeps distances finite where a statistic is the same in every draw.
+const LEAST_SPREAD: f64 = 0.01;
 /// The ends of the priors of the total rate and the mean length, which are uniform on a log scale.
 pub(crate) const PRIORS: [[f64; 2]; 2] = [[0.003, 0.2], MEAN_LENGTHS];
 
@@ -55,38 +56,48 @@ pub struct Lesson {
     draws: Vec<Draw>,
 }
 
-fn two(statistics: &Statistics) -> [f64; 2] {
+fn gaps_and_length(statistics: &Statistics) -> [f64; 2] {
     [UNIQUE_GAPS, MEAN_UNIQUE_GAP_LENGTH].map(|k| statistics[k].max(1.0))
+}
+
+/// One simulation from the priors. One that runs away is far from any data that can be shown, and is not drawn again.
+fn draw(setup: &Setup, simulator: &mut Simulator, index: u64) -> Option<Draw> {
+    let total = setup.insertion_rate + setup.deletion_rate;
+    let insertion_share = if total > 0.0 { setup.insertion_rate / total } else { 0.5 };
+    let mut rng = stream(setup.seed.into(), Purpose::Training, index);
+    let [rate, mean_length] = PRIORS.map(|[low, high]| low * pow(high / low, rng.random()));
+    let drawn = Setup {
+        insertion_rate: rate * insertion_share,
+        deletion_rate: rate * (1.0 - insertion_share),
+        mean_length,
+        tree: String::new(),
+        ..*setup
+    };
+    if !simulator.draw_once(&mut rng, &drawn.parameters()) {
+        return None;
+    }
+    Some(Draw { parameters: [rate, mean_length], statistics: gaps_and_length(&simulator.statistics()) })
+}
+
+/// The distance is Euclidean in the statistics' logarithms, each in units of its standard deviation over the draws.
+fn sort_by_distance(draws: &mut [Draw], data: &Draw) {
+    let spread = |k: usize| deviation(&draws.iter().map(|draw| log(draw.statistics[k])).collect::<Vec<_>>());
+    let spreads = [0, 1].map(|k| spread(k).max(LEAST_SPREAD));
+    let distance =
+        |draw: &Draw| (0..2).map(|k| square(log(draw.statistics[k] / data.statistics[k]) / spreads[k])).sum::<f64>();
+    // Floats that are not negative are in the order of their bits.
+    draws.sort_by_cached_key(|draw| distance(draw).to_bits());
 }
 
 impl Lesson {
     /// The data are the sample's true alignment. The family, the root length and the share of insertions are known.
     pub fn new(setup: &Setup, sample: &Sample, step: Step) -> Self {
         let total = setup.insertion_rate + setup.deletion_rate;
-        let data = Draw { parameters: [total, setup.mean_length], statistics: two(&sample.statistics[0]) };
+        let data = Draw { parameters: [total, setup.mean_length], statistics: gaps_and_length(&sample.statistics[0]) };
         let mut simulator = Simulator::new(&sample.tree);
-        let inserting = if total > 0.0 { setup.insertion_rate / total } else { 0.5 };
-        let draw = |index: u64| {
-            let mut rng = stream(setup.seed.into(), Purpose::Training, index);
-            let parameters @ [rate, mean_length] = PRIORS.map(|[low, high]| low * pow(high / low, rng.random()));
-            let model: Parameters = Setup {
-                insertion_rate: rate * inserting,
-                deletion_rate: rate * (1.0 - inserting),
-                mean_length,
-                tree: String::new(),
-                ..*setup
-            }
-            .parameters();
-            // One that runs away is far from any data that can be shown, and is not drawn again.
-            simulator.draw_once(&mut rng, &model).then(|| Draw { parameters, statistics: two(&simulator.statistics()) })
-        };
-        let mut draws: Vec<Draw> = (0..if step == Step::Data { 0 } else { DRAWS }).filter_map(draw).collect();
-        let spreads =
-            [0, 1].map(|k| deviation(&draws.iter().map(|draw| log(draw.statistics[k])).collect::<Vec<_>>()).max(0.01));
-        let distance = |draw: &Draw| {
-            (0..2).map(|k| square(log(draw.statistics[k] / data.statistics[k]) / spreads[k])).sum::<f64>()
-        };
-        draws.sort_by_cached_key(|draw| distance(draw).to_bits());
+        let count = if step == Step::Data { 0 } else { DRAWS };
+        let mut draws: Vec<Draw> = (0..count).filter_map(|index| draw(setup, &mut simulator, index)).collect();
+        sort_by_distance(&mut draws, &data);
         Self { step, data, observed: [UNIQUE_GAPS, MEAN_UNIQUE_GAP_LENGTH].map(|k| sample.statistics[0][k]), draws }
     }
 
@@ -97,7 +108,7 @@ impl Lesson {
 
     /// Of the total rate and the mean length, in the last step.
     pub(crate) fn posterior(&self) -> Option<[Interval; 2]> {
-        let kept = self.kept_and_rest().0;
+        let (kept, _) = self.kept_and_rest();
         let interval = |k: usize| Interval::of(&sorted(kept.iter().map(|draw| draw.parameters[k])));
         (self.step == Step::Posterior && !kept.is_empty()).then(|| [0, 1].map(interval))
     }

@@ -3,6 +3,12 @@
 use crate::numeric::{softmax, square};
 use nalgebra::{DMatrix, DVector};
 
+const MOST_NEWTON_STEPS: usize = 40;
+/// How often a step may be halved before the fit is taken as it is.
+const MOST_HALVINGS: usize = 20;
+/// The fit ends with a step that lowers the loss by less than this, in nats over all cases.
+const LEAST_GAIN: f64 = 0.01;
+
 pub struct Case<const CLASSES: usize> {
     pub inputs: Vec<f64>,
     /// Logits that the regression adds to.
@@ -23,20 +29,13 @@ impl<const CLASSES: usize> Logistic<CLASSES> {
     pub fn fit(cases: &[&Case<CLASSES>], inputs: usize, ridge: f64) -> Self {
         let mut fit = Self { weights: DVector::zeros(CLASSES * inputs) };
         let mut loss = fit.loss(cases, ridge);
-        for _ in 0..40 {
-            let Some(mut step) = fit.newton_step(cases, inputs, ridge) else { break };
-            // A full step can overshoot where the classes are nearly separable.
-            let shortened = (0..20).find_map(|_| {
-                let next = Self { weights: &fit.weights - &step };
-                let next_loss = next.loss(cases, ridge);
-                step /= 2.0;
-                (next_loss <= loss).then_some((next, next_loss))
-            });
-            let Some((next, next_loss)) = shortened else { break };
+        for _ in 0..MOST_NEWTON_STEPS {
+            let Some(step) = fit.newton_step(cases, inputs, ridge) else { break };
+            let Some((next, next_loss)) = fit.line_search(step, loss, cases, ridge) else { break };
             let gain = loss - next_loss;
             fit = next;
             loss = next_loss;
-            if gain < 0.01 {
+            if gain < LEAST_GAIN {
                 break;
             }
         }
@@ -49,6 +48,26 @@ impl<const CLASSES: usize> Logistic<CLASSES> {
             *logit += weights.iter().zip(&case.inputs).map(|(w, x)| w * x).sum::<f64>();
         }
         softmax(logits)
+    }
+
+    /// Halves the step until the loss is at most `loss`, and returns that fit with its loss. A full step can overshoot
+    /// where the classes are nearly separable.
+    fn line_search(
+        &self,
+        mut step: DVector<f64>,
+        loss: f64,
+        cases: &[&Case<CLASSES>],
+        ridge: f64,
+    ) -> Option<(Self, f64)> {
+        for _ in 0..MOST_HALVINGS {
+            let next = Self { weights: &self.weights - &step };
+            let next_loss = next.loss(cases, ridge);
+            if next_loss <= loss {
+                return Some((next, next_loss));
+            }
+            step /= 2.0;
+        }
+        None
     }
 
     fn loss(&self, cases: &[&Case<CLASSES>], ridge: f64) -> f64 {

@@ -5,7 +5,14 @@ use crate::summary::statistics::COUNT;
 use nalgebra::DMatrix;
 use wide::f32x8;
 
+/// As in the paper, the nearest 100 simulations vote.
 pub(crate) const VOTERS: usize = 100;
+/// Added to the covariance's diagonal, as in the paper. It gives a constant statistic a finite weight.
+const RIDGE: f64 = 1e-4;
+/// One in each lane of an `f32x8`.
+pub(crate) const QUERIES_AT_ONCE: usize = 8;
+/// The search asks whether a row is out of reach after every so many axes.
+const AXES_PER_CHECK: usize = 9;
 
 /// Sums from which a covariance matrix follows.
 #[derive(Clone)]
@@ -36,13 +43,13 @@ impl Scatter {
         self.sums.map(|sum| sum / self.count)
     }
 
-    /// W such that WᵀW is the inverse of the covariance plus 1e-4·I.
+    /// W such that WᵀW is the inverse of the covariance plus [`RIDGE`]·I.
     pub(crate) fn whitening(&self) -> DMatrix<f64> {
         let covariance =
             |a: usize, b: usize| (self.products[a][b] - self.sums[a] * self.sums[b] / self.count) / (self.count - 1.0);
         let eigen = DMatrix::from_fn(COUNT, COUNT, covariance).symmetric_eigen();
         DMatrix::from_fn(COUNT, COUNT, |axis, k| {
-            eigen.eigenvectors[(k, axis)] / (eigen.eigenvalues[axis].max(0.0) + 1e-4).sqrt()
+            eigen.eigenvectors[(k, axis)] / (eigen.eigenvalues[axis].max(0.0) + RIDGE).sqrt()
         })
     }
 }
@@ -89,20 +96,20 @@ pub(crate) struct Nearest(pub Vec<(f32, u32)>);
 
 impl Nearest {
     pub(crate) fn reach(&self) -> f32 {
-        self.0.get(VOTERS - 1).map_or(f32::INFINITY, |farthest| farthest.0)
+        self.0.get(VOTERS - 1).map_or(f32::INFINITY, |&(farthest, _)| farthest)
     }
 
     /// Of equally near rows, the one offered first stays.
     #[inline]
     pub(crate) fn offer(&mut self, distance: f32, row: u32) {
         if distance < self.reach() {
-            self.0.insert(self.0.partition_point(|kept| kept.0 <= distance), (distance, row));
+            self.0.insert(self.0.partition_point(|&(kept, _)| kept <= distance), (distance, row));
             self.0.truncate(VOTERS);
         }
     }
 }
 
-/// Offers the rows, numbered from `first`, to up to eight queries.
+/// Offers the rows, numbered from `first`, to up to [`QUERIES_AT_ONCE`] queries.
 pub(crate) fn search(queries: &[Point], nearest: &mut [Nearest], rows: &[Point], first: u32) {
     let lanes = |value: &dyn Fn(usize) -> f32| {
         f32x8::from_array(std::array::from_fn(|lane| value(lane.min(queries.len() - 1))))
@@ -112,7 +119,7 @@ pub(crate) fn search(queries: &[Point], nearest: &mut [Nearest], rows: &[Point],
     'rows: for (row, point) in (first..).zip(rows) {
         let mut distances = f32x8::ZERO;
         // Most rows are out of every query's reach after the first few axes.
-        for (axes, point) in axes.chunks(9).zip(point.chunks(9)) {
+        for (axes, point) in axes.chunks(AXES_PER_CHECK).zip(point.chunks(AXES_PER_CHECK)) {
             for (&query, &x) in axes.iter().zip(point) {
                 distances += (query - x) * (query - x);
             }

@@ -3,7 +3,7 @@
 //! The table is never stored. Row i is drawn from stream i, once for the covariance and again for the distances.
 
 use super::correction::Correction;
-use super::nearest::{Metric, Nearest, Point, Scatter, search, squared_distance};
+use super::nearest::{Metric, Nearest, Point, QUERIES_AT_ONCE, Scatter, search, squared_distance};
 use crate::RunError;
 use crate::error::Runaway;
 use crate::infer::runner::{Draw, SimulationRunner};
@@ -30,6 +30,17 @@ pub(crate) struct Found {
     pub by_model: [Nearest; Model::COUNT],
     /// The table's first rows.
     pub sample: Vec<Point>,
+}
+
+impl Found {
+    /// Offers the table's rows from number `first` on to every query.
+    fn offer(&mut self, queries: &[Point], rows: &[Point], first: usize) {
+        let groups = queries.par_chunks(QUERIES_AT_ONCE).zip(self.nearest.par_chunks_mut(QUERIES_AT_ONCE));
+        groups.with_max_len(1).for_each(|(queries, nearest)| search(queries, nearest, rows, first as u32));
+        for (row, point) in (first..).zip(rows) {
+            self.by_model[Table::model_of(row).index()].offer(squared_distance(&queries[0], point), row as u32);
+        }
+    }
 }
 
 impl Table<'_> {
@@ -68,24 +79,14 @@ impl Table<'_> {
         let add =
             |piece: &mut Vec<Point>, draw: &mut Draw| self.row(draw).map(|(_, row)| piece.push(metric.point(&row)));
         let mut first = 0;
+        let merge = |pieces: Vec<Vec<Point>>| {
+            let rows = pieces.concat();
+            found.offer(queries, &rows, first);
+            found.sample.extend(rows.iter().take(sampled - found.sample.len()));
+            first += rows.len();
+        };
         let spent = runner.spent;
-        runner.sweep(
-            "Finding the nearest simulations",
-            Purpose::Table,
-            (self.rows, PIECE),
-            Vec::new,
-            add,
-            |pieces| {
-                let rows = pieces.concat();
-                let groups = queries.par_chunks(8).zip(found.nearest.par_chunks_mut(8)).with_max_len(1);
-                groups.for_each(|(queries, nearest)| search(queries, nearest, &rows, first as u32));
-                for (row, point) in (first..).zip(&rows) {
-                    found.by_model[Self::model_of(row).index()].offer(squared_distance(&queries[0], point), row as u32);
-                }
-                found.sample.extend(rows.iter().take(sampled - found.sample.len()));
-                first += rows.len();
-            },
-        )?;
+        runner.sweep("Finding the nearest simulations", Purpose::Table, (self.rows, PIECE), Vec::new, add, merge)?;
         // These are the same simulations as in the first pass.
         runner.spent = spent;
         Ok(found)
