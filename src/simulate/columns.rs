@@ -146,7 +146,7 @@ impl Columns {
             if block.is_empty() {
                 let Some(rest) = outer.pop() else { return };
                 (block, link) = rest;
-                depth = depth - 1;
+                depth -= 1;
                 continue;
             }
             let next = next_break(breaks, block.start + 1);
