@@ -111,7 +111,7 @@ impl Columns {
         let word = &mut self.breaks[number as usize / 64];
         let latest = &mut self.latest[number as usize];
         let earlier = *latest * (*word >> (number % 64) & 1) as u32;
-        *word = *word | 1 << (number % 64);
+        *word |= 1 << (number % 64);
         *latest = self.marks.len() as u32;
         self.marks.push(Mark { tips: tips.clone(), block, earlier });
     }
