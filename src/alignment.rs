@@ -29,20 +29,51 @@ impl Alignment {
 
     /// Drops the columns that hold only gaps.
     pub fn drop_empty_columns(&mut self) {
-        let mut occupied = vec![false; self.columns()];
-        for row in &self.rows {
-            occupied.iter_mut().zip(row).for_each(|(seen, &code)| *seen |= code != GAP);
+        let columns = occupied_columns(&self.rows);
+        keep_columns(&mut self.rows, &columns);
+    }
+}
+
+/// For each column, the number of rows that have a residue there.
+pub(crate) fn holders(rows: &[Vec<u8>]) -> Vec<u16> {
+    let mut holders = vec![0; rows.first().map_or(0, Vec::len)];
+    for row in rows {
+        holders.iter_mut().zip(row).for_each(|(count, &code)| *count += u16::from(code != GAP));
+    }
+    holders
+}
+
+/// Those in which any row has a residue.
+pub(crate) fn occupied_columns(rows: &[Vec<u8>]) -> Vec<usize> {
+    holders(rows).into_iter().enumerate().filter(|&(_, count)| count > 0).map(|(column, _)| column).collect()
+}
+
+/// `columns` must be ascending.
+pub(crate) fn keep_columns(rows: &mut [Vec<u8>], columns: &[usize]) {
+    let runs: Vec<&[usize]> = columns.chunk_by(|a, b| a + 1 == *b).collect();
+    for row in rows {
+        let mut kept = 0;
+        for run in &runs {
+            row.copy_within(run[0]..run[0] + run.len(), kept);
+            kept += run.len();
         }
-        for row in &mut self.rows {
-            let mut keep = occupied.iter();
-            row.retain(|_| keep.next() == Some(&true));
-        }
+        row.truncate(kept);
     }
 }
 
 /// The sequences without their gaps.
 pub fn ungapped(rows: &[Vec<u8>]) -> Rows {
-    rows.iter().map(|row| row.iter().copied().filter(|&code| code != GAP).collect()).collect()
+    let strip = |row: &Vec<u8>| {
+        let mut sequence = Vec::with_capacity(row.len());
+        let mut at = 0;
+        for gap in gaps_in(row) {
+            sequence.extend_from_slice(&row[at..gap.start]);
+            at = gap.end;
+        }
+        sequence.extend_from_slice(&row[at..]);
+        sequence
+    };
+    rows.iter().map(strip).collect()
 }
 
 /// The maximal runs of gaps in a row, as ranges of columns.

@@ -37,6 +37,13 @@ impl<'a> Tracker<'a> {
         Self { monitor, done: 0.0, total }
     }
 
+    /// Adds work that was not planned. The share that is done stays where it is, and then rises more slowly.
+    pub(crate) fn extend(&mut self, work: f64) {
+        let share = (self.done / self.total).min(0.99);
+        self.total = ((self.total - self.done).max(0.0) + work) / (1.0 - share);
+        self.done = share * self.total;
+    }
+
     /// Reports that `stage` is under way, then counts `work` that is about to be done.
     pub fn begin(&mut self, stage: &str, work: f64) -> Result<(), Cancelled> {
         let progress = Progress { stage: stage.to_owned(), done: (self.done / self.total).min(1.0) };

@@ -1,6 +1,6 @@
 //! Random streams. Each simulation has its own, so that the number of threads cannot change a result.
 
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use rand_distr::Distribution;
 
 pub type Rng = rand::rngs::Xoshiro256PlusPlus;
@@ -29,6 +29,21 @@ fn mix(mut x: u64) -> u64 {
     x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     x ^ (x >> 31)
+}
+
+pub fn uniform([low, high]: [f64; 2], rng: &mut Rng) -> f64 {
+    low + (high - low) * rng.random::<f64>()
+}
+
+pub fn log_uniform([low, high]: [f64; 2], rng: &mut Rng) -> f64 {
+    low * libm::pow(high / low, rng.random())
+}
+
+/// A factor whose logarithm is normal, with mean 0 and this deviation. By Box and Muller's method on `libm`, since
+/// these draws are used as they are and must agree to the last bit on every machine.
+pub(crate) fn log_normal(deviation: f64, rng: &mut Rng) -> f64 {
+    let radius = (-2.0 * libm::log(1.0 - rng.random::<f64>())).sqrt();
+    libm::exp(deviation * radius * libm::cos(std::f64::consts::TAU * rng.random::<f64>()))
 }
 
 /// A draw from the exponential law of mean 1. The ziggurat calls the platform's `exp` and `ln` for about one draw

@@ -28,7 +28,12 @@ pub struct Inputs {
 impl Inputs {
     pub fn dataset(&self, settings: &Settings) -> Result<Dataset, InputError> {
         let tree = self.tree.as_ref().unwrap_or(&self.alignment);
-        Dataset::prepare(&self.alignment, Some(tree).filter(|_| !settings.build_tree), &settings.exclude)
+        Dataset::prepare(
+            &self.alignment,
+            Some(tree).filter(|_| !settings.build_tree),
+            &settings.exclude,
+            &settings.outgroup,
+        )
     }
 
     /// What was read, even where there is no tree yet.
@@ -39,7 +44,7 @@ impl Inputs {
                 AlignmentView::new(read_alignment(&self.alignment)?, None),
             ));
         }
-        let Dataset { alignment, tree, overview } = self.dataset(settings)?;
+        let Dataset { alignment, tree, overview, .. } = self.dataset(settings)?;
         Ok((overview, AlignmentView::new(alignment, Some(tree))))
     }
 }

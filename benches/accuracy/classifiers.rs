@@ -43,7 +43,7 @@ impl<'a> Classifiers<'a> {
         let context = Context { tree: &setting.tree, alphabet: setting.substitution.alphabet, realigned: true };
         let prior = setting.prior();
         let residues = Residues::new(&setting.substitution, &setting.tree);
-        let pipeline = Pipeline { tree: context.tree, alphabet: context.alphabet, realign: true };
+        let pipeline = Pipeline::new(context.tree, context.alphabet, true);
         let training = Workers::new(&setting.tree).map(0..TRAINING, |workspace, index| {
             let mut rng = stream(106, Purpose::Training, index);
             loop {

@@ -49,7 +49,7 @@ pub fn shares_cover() {
     let classifiers = Classifiers::train(&setting);
     let prior = setting.prior();
     let residues = Residues::new(&setting.substitution, &setting.tree);
-    let pipeline = Pipeline { tree: &setting.tree, alphabet: setting.substitution.alphabet, realign: true };
+    let pipeline = Pipeline::new(&setting.tree, setting.substitution.alphabet, true);
     for (seed, truth) in (109..).zip([[0.7, 0.25, 0.05], [0.2, 0.4, 0.4], [0.1, 0.8, 0.1]]) {
         let genes = Workers::new(&setting.tree).map(0..STUDIES * GENES, |workspace, index| {
             let mut rng = stream(seed, Purpose::Simulate, index);

@@ -6,12 +6,13 @@
 
 mod corpus;
 mod descent;
+mod loss;
 
 use std::error::Error;
 
 /// Each is one random tree and substitution model, with a few dozen simulations.
-const SETTINGS: u64 = 12_000;
-const HELD_OUT_SETTINGS: u64 = 300;
+const SETTINGS: u64 = 40_000;
+const HELD_OUT_SETTINGS: u64 = 600;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("name the file to write the weights to")?;

@@ -28,4 +28,13 @@ pub enum DatasetProblem {
     NotInTree(String),
     #[error("no sequence is called {0}, so it cannot be left out. Check the name")]
     NoSuchTaxon(String),
+    #[error("no sequence that is analysed is called {0}, so it cannot be the outgroup. Check the name")]
+    NoOutgroup(String),
+    #[error("no branch of the tree parts the outgroup ({0}) from the other tips. Name one tip, or all tips of a clade")]
+    OutgroupIsNoClade(String),
+    #[error(
+        "the tree is too short to have made the alignment's {0} indels, since the sequences differ in little but their \
+         gaps. Rates are measured against substitutions, so add more distant sequences"
+    )]
+    OnlyGapsDiffer(usize),
 }

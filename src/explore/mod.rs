@@ -149,7 +149,7 @@ impl Sample {
         let events = [Kind::Insertion, Kind::Deletion]
             .map(|kind| history.events.iter().filter(|event| event.kind == kind).count());
         let truth = simulator.true_alignment(&Residues::new(&Substitution::typical(setup.alphabet), &tree), &mut rng);
-        let pipeline = Pipeline { tree: &tree, alphabet: setup.alphabet, realign: true };
+        let pipeline = Pipeline::new(&tree, setup.alphabet, true);
         let realigned = pipeline.align(truth.clone(), &mut Aligner::default());
         let view = |rows: Rows| {
             let alignment = Alignment { alphabet: setup.alphabet, names: tree.names().to_vec(), rows };

@@ -1,12 +1,15 @@
 //! Does the best model fit at all? Posterior predictive p-values of the 27 statistics, and their adequacy match.
 
+use super::runner::Draw;
 use super::runner::SimulationRunner;
 use crate::RunError;
+use crate::error::Runaway;
 use crate::model::{ByFamily, Family, Parameters};
 use crate::numeric::{quantile, sorted};
 use crate::random::Purpose;
 use crate::report::{Adequacy, GapLengths, Histogram, IN_RANGE, Interval, Predicted};
-use crate::summary::features::{GAP_CLASSES, Summary};
+use crate::summary::Summary;
+use crate::summary::lengths::GAP_CLASSES;
 use crate::summary::statistics::COUNT;
 use crate::summary::{ByStatistic, Statistics};
 
@@ -48,6 +51,7 @@ pub(crate) fn assess(observed: &Statistics, replicates: &[Statistics], ties: Tie
         histogram,
         p_values,
         predicted: ByStatistic::from_fn(|k| predicted(&columns[k], observed[k])),
+        borderline: false,
         hump: None,
         crowding: None,
     }
@@ -71,24 +75,21 @@ fn predicted(ascending: &[f64], observed: f64) -> Predicted {
 }
 
 /// The data's unique gaps by length, beside those of `count` replicates from each family's posterior.
-pub(crate) fn predict_gap_lengths<'a>(
+pub(super) fn predict_gap_lengths(
     runner: &mut SimulationRunner,
     observed: &Summary,
-    posterior: impl Fn(Family) -> &'a [Parameters],
     count: usize,
+    simulate: impl Fn(Family, &mut Draw) -> Result<Summary, Runaway> + Sync,
 ) -> Result<GapLengths, RunError> {
     let mut predicted: ByFamily<Vec<Interval>> = ByFamily::default();
-    for family in Family::ALL {
-        let sample = posterior(family);
-        let first = family as usize * count;
+    for (family, first) in Family::ALL.into_iter().zip((0..).step_by(count)) {
         let replicates = runner.run("Predicting gap lengths", Purpose::Prediction, first..first + count, |draw| {
-            draw.history_from(sample)?;
-            Ok(Summary::of(&draw.alignment()).gap_classes)
+            Ok(simulate(family, draw)?.unique_gaps.classes)
         })?;
         let counts = |class: usize| sorted(replicates.iter().map(|classes| classes[class].into()));
         predicted[family] = (0..GAP_CLASSES.len()).map(|class| Interval::of(&counts(class))).collect();
     }
-    Ok(GapLengths { class_starts: GAP_CLASSES.to_vec(), observed: observed.gap_classes.to_vec(), predicted })
+    Ok(GapLengths { class_starts: GAP_CLASSES.to_vec(), observed: observed.unique_gaps.classes.to_vec(), predicted })
 }
 
 #[cfg(test)]

@@ -1,152 +1,116 @@
 //! The default method: probabilities calibrated on realigned simulations that resemble the data.
 
-use super::dirichlet::Calibration;
+use super::fit_test::{FitTest, replicate};
 use super::leave_out::leave_out;
-use super::network::{Guess, LogParameters, by_family, by_variant, log_parameters};
 use super::plan::Plan;
-use super::posterior::Neighbourhood;
-use super::prior_bounds::Pressed;
+use super::prior_bounds::{self, Pressed, Priors};
 use super::runner::SimulationRunner;
-use super::screen::{Screen, size_difference};
-use super::soft_labels::model_probabilities;
+use super::screen::Realism;
+use super::simulation::{Seen, Simulation};
 use super::validation::validate;
-use super::{Findings, Observed, adequacy, estimates, hump, prior_bounds, suspects};
+use super::weighing::Weighing;
+use super::{Findings, Observed, adequacy, estimates, posterior, suspects};
 use crate::RunError;
-use crate::model::shape_grid::ShapeGrids;
-use crate::model::{ByFamily, Model, Prior, Variant};
-use crate::numeric::share;
-use crate::numeric::{quantile, sorted};
-use crate::pipeline::{Observation, Pipeline};
-use crate::random::Purpose;
-use crate::report::Caution;
-use crate::report::{Crowding, Hump, Variants};
-use crate::summary::features::Summary;
-use crate::summary::history::inner_events;
+use crate::model::{ByFamily, Model, Variant};
+use crate::numeric::{argmax, mean, share};
+use crate::report::{Caution, Crowding, DeletionBias};
+use crate::summary::Statistics;
 use crate::summary::statistics::COUNT;
-use crate::summary::{GapPattern, Scanner, Statistics};
-use crate::tree::Tree;
 
-/// Calibration and validation use this share of the simulations: those nearest to the data in number of gaps. The
-/// rest lie at the edges of the screen, where it shapes the mix of models.
-const RESEMBLING: f64 = 0.8;
-
-pub(crate) struct Simulation {
-    pub model: Model,
-    pub parameters: LogParameters,
-    soft_labels: [f64; Model::COUNT],
-    summary: Summary,
-    pub features: Vec<f32>,
-    pub guess: Guess,
-}
-
-fn look_at(pipeline: &Pipeline, rows: &[Vec<u8>]) -> (Summary, Vec<f32>, Guess) {
-    let Observation { summary, features } = pipeline.observe(rows);
-    let guess = Guess::new(&features, summary.mean_length, pipeline.tree.length());
-    (summary, features, guess)
-}
+/// A prior is widened at most this often after simulating, since each time repeats most of the run.
+const MOST_WIDENINGS: usize = 2;
 
 pub(super) fn run(
     runner: &mut SimulationRunner,
-    data: Observed,
-    prior: &Prior,
+    data: &Observed,
+    priors: &mut Priors,
     plan: &Plan,
 ) -> Result<Findings, RunError> {
-    let (observed, features, guess) = look_at(&runner.pipeline, data.realigned);
-    let screen = Screen::fit(runner, prior, &observed, plan.pilot)?;
-    let grids = ShapeGrids::new(&prior.shapes);
-    let simulations = runner.run("Simulating the six models", Purpose::Training, 0..plan.training, |draw| {
-        let (model, truth) = screen.draw(draw, prior)?;
-        let pipeline = draw.pipeline;
-        let soft_labels = model_probabilities(&grids, pipeline.tree, draw.simulator().history(), model.variant, &truth);
-        let (summary, features, guess) = look_at(pipeline, &draw.alignment());
-        Ok(Simulation { model, parameters: log_parameters(&grids, &truth), soft_labels, summary, features, guess })
+    let seen = Seen::new(&runner.pipeline, data.observation);
+    priors.make_room_for_rate(likely_rates(&seen))?;
+    let mut weighing = Weighing::new(runner, &seen, &priors.prior, plan)?;
+    for _ in 0..MOST_WIDENINGS {
+        if !priors.widen(&pressed(&weighing, priors).wider)? {
+            break;
+        }
+        runner.tracker.extend((plan.pilot + plan.training) as f64);
+        weighing = Weighing::new(runner, &seen, &priors.prior, plan)?;
+    }
+    let Pressed { mut cautions, wider: wider_priors } = pressed(&weighing, priors);
+    let model = weighing.best_model();
+    let Weighing { families, family_errors, variants, posteriors, simulations, calibration } = weighing;
+    let averaged = posteriors.mixed(&families, &variants);
+    let by_families = ByFamily::from_fn(|family| posteriors.of_family(family, &variants));
+    let nuisances = posterior::nuisances(&simulations, &seen);
+
+    let FitTest { mut adequacy, extremes } = FitTest::new(runner, data, posteriors.of_model(model), &nuisances, plan)?;
+    adequacy.crowding = Some(crowding(data, &simulations));
+    let gap_lengths = adequacy::predict_gap_lengths(runner, &seen.summary, plan.predictions, |family, draw| {
+        replicate(draw, &by_families[family], &nuisances)?;
+        Ok(Realism::Lifelike.summary(draw))
     })?;
-
-    runner.tracker.begin("Weighing the models", 0.0)?;
-    let difference = |simulation: &Simulation| size_difference(&simulation.summary, &observed);
-    let reach = quantile(&sorted(simulations.iter().map(difference)), RESEMBLING);
-    let resembling = || simulations.iter().filter(|simulation| difference(simulation) <= reach);
-    let ((of_families, of_variants), neighbourhood) = rayon::join(
-        || {
-            let families = resembling().map(|s| (by_family(&s.guess.models), by_family(&s.soft_labels)));
-            let variants = resembling().map(|s| (by_variant(&s.guess.models), by_variant(&s.soft_labels)));
-            (Calibration::fit(families), Calibration::fit(variants))
-        },
-        || Neighbourhood::new(&simulations, &guess, prior, &grids),
-    );
-    let (families, family_errors) = of_families.apply(by_family(&guess.models));
-    let ([sim, rim], [error, _]) = of_variants.apply(by_variant(&guess.models));
-    let family = ByFamily::from(families).best();
-    let model = Model { family, variant: if rim > sim { Variant::Rim } else { Variant::Sim } };
-    let averaged = neighbourhood.sample(|_| true);
-    let by_families = ByFamily::from_fn(|family| neighbourhood.sample(|model| model.family == family));
-    let posterior = neighbourhood.sample(|other| other == model);
-
-    let replicates =
-        runner.run("Testing whether the best model fits", Purpose::Adequacy, 0..plan.replicates, |draw| {
-            draw.history_from(&posterior)?;
-            Ok(Replicate::of(draw.pipeline.tree, &draw.alignment()))
-        })?;
-    let own = Replicate::of(runner.pipeline.tree, data.realigned);
-    let statistics: Vec<_> = replicates.iter().map(|replicate| replicate.statistics).collect();
-    let extremes: Vec<_> = replicates.iter().map(|replicate| replicate.extremes).collect();
-    let gap_lengths =
-        adequacy::predict_gap_lengths(runner, &observed, |family| &by_families[family], plan.predictions)?;
-    let (suspects, ranking) = suspects::find(runner.pipeline.tree.names(), data, observed.mean_length, &extremes);
-    let mut adequacy = adequacy::assess(&observed.statistics, &statistics, adequacy::Ties::Half);
-    let p_value = share(&replicates, |replicate| replicate.hump.score >= own.hump.score);
-    adequacy.hump = Some(Hump { length: own.hump.length, p_value });
-    let p_value = share(&replicates, |replicate| replicate.crowding.score >= own.crowding.score);
-    adequacy.crowding = Some(Crowding { p_value, ..own.crowding });
-
-    let Pressed { mut cautions, wider: wider_priors } =
-        prior_bounds::find(prior, &averaged, family, &by_families[family]);
-    cautions.extend(out_of_reach(&observed.statistics, &simulations));
-    cautions.extend(adequacy.crowding.filter(Crowding::is_significant).map(Caution::Crowded));
+    let (suspects, ranking) = suspects::find(runner.pipeline.tree.names(), data, &extremes);
+    cautions.extend(out_of_reach(&seen.summary.statistics, &simulations));
     Ok(Findings {
-        families: families.into(),
-        family_errors: family_errors.into(),
-        variants: Variants { sim, rim, error },
+        families,
+        family_errors,
+        variants,
         model,
-        parameters: estimates::estimate(prior, &averaged, family, &by_families[family]),
-        posterior,
-        statistics: observed.statistics,
+        parameters: estimates::estimate(&priors.prior, &averaged, model.family, &by_families[model.family]),
+        deletion_bias: DeletionBias::of(&averaged),
+        posterior: posteriors.of_model(model).to_vec(),
+        statistics: seen.summary.statistics,
         adequacy,
         suspects,
         ranking,
         wider_priors,
         gap_lengths,
-        left_out: leave_out(&features, &resembling().collect::<Vec<_>>(), &of_families, family),
+        left_out: leave_out(&seen, &simulations, &calibration, model.family),
         corrected_validation: None,
-        validation: validate(resembling().map(|simulation| simulation.model.family).zip(of_families.held_out)),
+        validation: validate(simulations.iter().map(|simulation| simulation.model.family).zip(calibration.held_out)),
         cautions,
     })
 }
 
-/// What the test of fit compares between the data and the simulations from the posterior.
-struct Replicate {
-    statistics: Statistics,
-    extremes: suspects::Extremes,
-    hump: hump::Likeliest,
-    crowding: Crowding,
+/// The network's guess at the total rate plus about one standard deviation, and plus about four.
+fn likely_rates(seen: &Seen) -> [f64; 2] {
+    let belief = seen.guess.given(Model::at(argmax(&seen.guess.models())));
+    let log_rate = seen.frames.restore(&belief.centres)[1];
+    [1.5, 6.0].map(|spreads| libm::exp(log_rate + spreads * belief.spreads[1]))
 }
 
-impl Replicate {
-    fn of(tree: &Tree, rows: &[Vec<u8>]) -> Self {
-        let pattern = GapPattern::of(rows);
-        let events = inner_events(tree, &pattern);
-        Self {
-            statistics: Scanner::default().statistics(&pattern, |_| ()),
-            extremes: suspects::Extremes::of(rows),
-            hump: hump::likeliest(&events),
-            crowding: Crowding::of(&pattern, &events),
-        }
+fn pressed(weighing: &Weighing, priors: &Priors) -> Pressed {
+    let Weighing { families, variants, posteriors, .. } = weighing;
+    let model = weighing.best_model();
+    let averaged = posteriors.mixed(families, variants);
+    let mut pressed =
+        prior_bounds::find(&priors.prior, &averaged, model.family, &posteriors.of_family(model.family, variants));
+    if model.variant == Variant::Rim {
+        pressed.check_ratio(&priors.prior, posteriors.of_model(model));
+    }
+    pressed
+}
+
+/// The data's crowding, beside that of the simulations that have one rate for all sites.
+fn crowding(data: &Observed, simulations: &[Simulation]) -> Crowding {
+    let spread = &data.observation.spread;
+    let without_loops = simulations.iter().filter(|simulation| simulation.nuisance.rates.loops.is_none());
+    let even: Vec<_> = without_loops.map(|simulation| &simulation.seen.spread).collect();
+    let columns = (!spread.columns.is_empty()).then(|| data.observation.mended.origin(&spread.columns));
+    Crowding {
+        columns: columns.map_or([0; 2], |columns| [columns.start as u32 + 1, columns.end as u32]),
+        indels: spread.indels,
+        residues: spread.residues,
+        score: spread.score,
+        p_value: share(&even, |other| other.score >= spread.score),
+        busiest_fifth: Some(spread.busiest_fifth),
+        busiest_fifth_by_chance: Some(mean(&even.iter().map(|other| other.busiest_fifth).collect::<Vec<_>>())),
     }
 }
 
 fn out_of_reach(observed: &Statistics, simulations: &[Simulation]) -> Option<Caution> {
     let is_beyond = |&k: &usize| {
-        let values = || simulations.iter().map(|simulation| simulation.summary.statistics[k]);
+        let values = || simulations.iter().map(|simulation| simulation.seen.summary.statistics[k]);
         values().all(|value| value < observed[k]) || values().all(|value| value > observed[k])
     };
     let beyond: Vec<usize> = (0..COUNT).filter(is_beyond).collect();

@@ -95,7 +95,10 @@ mod tests {
     use crate::model::Kind;
 
     fn events(lengths: &[u32]) -> Vec<ApparentEvent> {
-        lengths.iter().map(|&length| ApparentEvent { node: 1, kind: Kind::Deletion, length, columns: 1..2 }).collect()
+        lengths
+            .iter()
+            .map(|&length| ApparentEvent { node: 1, kind: Kind::Deletion, length, columns: 1..2, is_lone: false })
+            .collect()
     }
 
     #[test]

@@ -3,28 +3,29 @@
 //! The network cannot be trained again for each, so a statistic is left out by putting in its place what the other
 //! 26 predict of it. That removes all that it alone knew, and keeps the features plausible.
 
-use super::calibrated::Simulation;
 use super::dirichlet::Calibration;
 use super::network::{Guess, by_family};
 use super::paper::nearest::Scatter;
+use super::simulation::{Seen, Simulation};
 use super::validation::validate;
 use crate::model::Family;
 use crate::report::LeftOut;
 use crate::summary::statistics::COUNT;
 use rayon::prelude::*;
 
+/// Each costs 28 passes through the network.
 const TESTS: usize = 200;
 
 /// `simulations` are those that `calibration` was fitted to, in the same order.
-pub(crate) fn leave_out(
-    observed: &[f32],
-    simulations: &[&Simulation],
+pub(super) fn leave_out(
+    data: &Seen,
+    simulations: &[Simulation],
     calibration: &Calibration<3>,
     family: Family,
 ) -> Vec<LeftOut> {
     let statistics = |features: &[f32]| std::array::from_fn(|k| f64::from(features[k]));
     let mut scatter = Scatter::EMPTY;
-    simulations.iter().for_each(|simulation| scatter.add(&statistics(&simulation.features)));
+    simulations.iter().for_each(|simulation| scatter.add(&statistics(&simulation.seen.pooled)));
     let means = scatter.means();
     let whitening = scatter.whitening();
     let precision = whitening.tr_mul(&whitening);
@@ -34,14 +35,13 @@ pub(crate) fn leave_out(
             let surprise: f64 = (0..COUNT).map(|j| precision[(k, j)] * (f64::from(features[j]) - means[j])).sum();
             features[k] -= (surprise / precision[(k, k)]) as f32;
         }
-        // The two lengths only set the units of the parameters, which are not used here.
-        by_family(&Guess::new(&features, 1.0, 1.0).models)
+        by_family(&Guess::new(&features).models())
     };
     let row = |k: usize| {
         let tests = simulations.iter().take(TESTS).enumerate();
         let answers =
-            tests.map(|(i, test)| (test.model.family, calibration.apply_without(i, guess(&test.features, k))));
-        LeftOut::new(k, calibration.apply(guess(observed, k)).0[family as usize], validate(answers).accuracy, None)
+            tests.map(|(i, test)| (test.model.family, calibration.apply_without(i, guess(&test.seen.pooled, k))));
+        LeftOut::new(k, calibration.apply(guess(&data.pooled, k)).0[family as usize], validate(answers).accuracy, None)
     };
     (0..=COUNT).into_par_iter().map(row).collect()
 }

@@ -2,9 +2,10 @@
 
 mod adequacy;
 mod calibrated;
-mod crowding;
 pub mod dirichlet;
 mod estimates;
+mod fit_test;
+pub mod frames;
 mod hump;
 mod leave_out;
 pub mod logistic;
@@ -15,9 +16,11 @@ mod posterior;
 mod prior_bounds;
 mod runner;
 mod screen;
+mod simulation;
 pub mod soft_labels;
 mod suspects;
 pub(crate) mod validation;
+mod weighing;
 
 use crate::RunError;
 use crate::align::Aligner;
@@ -28,18 +31,21 @@ use crate::limits;
 use crate::model::fit::Fit;
 use crate::model::{ByFamily, Family, Model, Parameters, Prior, Quantity, Ranges};
 use crate::pipeline::Pipeline;
+use crate::pipeline::{Observation, holes};
 use crate::progress::{Monitor, Tracker};
 use crate::report::{Adequacy, Estimates, FORMAT, GapLengths, LeftOut, Ranking, Report, Suspect, Validation, Variants};
 use crate::report::{AlignerChoice, Caution, Method, Misfit, Settings, Verdict};
+use crate::report::{DeletionBias, SetAside};
 use crate::summary::Statistics;
 use plan::Plan;
+use prior_bounds::Priors;
 use runner::SimulationRunner;
 
 /// The user's sequences, in their own alignment and in the one that is analysed.
-#[derive(Clone, Copy)]
 struct Observed<'a> {
     given: &'a [Vec<u8>],
     realigned: &'a [Vec<u8>],
+    observation: &'a Observation,
 }
 
 /// What a method finds, before it is judged.
@@ -49,6 +55,7 @@ struct Findings {
     variants: Variants,
     model: Model,
     parameters: Estimates,
+    deletion_bias: DeletionBias,
     posterior: Vec<Parameters>,
     statistics: Statistics,
     adequacy: Adequacy,
@@ -64,13 +71,19 @@ struct Findings {
 
 impl Findings {
     /// Adds what is amiss with the user's own ranges, given the shortest and longest sequence.
-    fn check_priors(&mut self, prior: &Prior, method: Method, lengths @ [shortest, longest]: [u32; 2]) {
+    fn check_priors(
+        &mut self,
+        Priors { prior, widened, .. }: &Priors,
+        method: Method,
+        lengths @ [shortest, longest]: [u32; 2],
+    ) {
         let usual = default_prior(method, shortest, longest);
         let [low, high] = prior.root_length;
         if low > longest || high < shortest {
             self.cautions.push(Caution::RootPriorMisses { prior: prior.root_length, lengths });
             self.wider_priors.insert(Quantity::RootLength, usual.range(Quantity::RootLength));
         }
+        self.cautions.extend(widened.iter().map(|(&quantity, &range)| Caution::Widened { quantity, range }));
         let is_wider = |&family: &Family| {
             prior.shapes[family][0] < usual.shapes[family][0] || prior.shapes[family][1] > usual.shapes[family][1]
         };
@@ -85,7 +98,8 @@ pub fn default_prior(method: Method, shortest: u32, longest: u32) -> Prior {
     if method == Method::Paper { Prior::published(shortest, longest) } else { Prior::widened(shortest, longest) }
 }
 
-/// Runs on rayon's current pool. The report depends on the data and the settings alone.
+/// Runs on rayon's current pool. The report depends on the data and the settings alone. The crate's front page has
+/// an example.
 pub fn infer(dataset: &Dataset, settings: &Settings, monitor: Monitor) -> Result<Report, RunError> {
     Ok(infer_with_rows(dataset, settings, monitor)?.0)
 }
@@ -96,7 +110,7 @@ pub(crate) fn infer_with_rows(
     settings: &Settings,
     monitor: Monitor,
 ) -> Result<(Report, Rows), RunError> {
-    let Dataset { alignment, tree, overview } = dataset;
+    let Dataset { alignment, tree, overview, .. } = dataset;
     limits::INFERRED_TAXA.check(tree.taxa() as u64)?;
     let sequences = ungapped(&alignment.rows);
     let size = sequences.iter().map(Vec::len).sum::<usize>() as f64;
@@ -110,31 +124,38 @@ pub(crate) fn infer_with_rows(
     let lengths = sequences.iter().map(|sequence| sequence.len() as u32);
     let shortest = lengths.clone().min().unwrap_or(0);
     let longest = lengths.max().unwrap_or(0);
-    let prior = default_prior(settings.method, shortest, longest).with(&settings.priors)?;
+    let mut priors = Priors::new(default_prior(settings.method, shortest, longest), &settings.priors)?;
     // Far longer roots would be simulated in vain, at a cost that the limits on the data no longer bound.
     limits::within(
         "the upper end of the root length's prior",
-        prior.root_length[1].into(),
+        priors.prior.root_length[1].into(),
         [1.0, 10.0 * f64::from(longest)],
     )?;
 
-    let pipeline = Pipeline { tree, alphabet: alignment.alphabet, realign: settings.aligner == AlignerChoice::Mafft };
-    let rows = match settings.method {
-        Method::Calibrated => pipeline.align(alignment.rows.clone(), &mut Aligner::default()),
-        // The paper takes the data as they come.
-        Method::Paper => alignment.rows.clone(),
-    };
-    let substitution = Fit::new(alignment.alphabet, &rows, tree).model();
+    let mut pipeline = Pipeline::new(tree, alignment.alphabet, settings.aligner == AlignerChoice::Mafft);
+    // The paper takes the data as they come.
+    let mut rows = alignment.rows.clone();
+    let mut observation = None;
+    if !follows_paper {
+        pipeline.holes = dataset.holes.clone();
+        pipeline.trimming = dataset.trimming;
+        rows = pipeline.align(rows, &mut Aligner::default());
+        observation = Some(pipeline.observe(&rows));
+    }
+    let known =
+        holes::masked(&pipeline.holes, observation.as_ref().map_or(&rows, |observation| &observation.mended.rows));
+    let substitution = Fit::new(alignment.alphabet, &known, tree).model();
     let mut runner = SimulationRunner::new(pipeline, &substitution, size, settings.seed, tracker);
-    let mut findings = match settings.method {
-        Method::Calibrated => {
-            calibrated::run(&mut runner, Observed { given: &alignment.rows, realigned: &rows }, &prior, &plan)?
+    let mut findings = match &observation {
+        Some(observation) => {
+            let data = Observed { given: &alignment.rows, realigned: &rows, observation };
+            calibrated::run(&mut runner, &data, &mut priors, &plan)?
         }
-        Method::Paper => paper::run(&mut runner, &rows, &prior, settings.effort)?,
+        None => paper::run(&mut runner, &rows, &priors.prior, settings.effort)?,
     };
 
-    findings.adequacy.fits = Misfit::find(overview, &findings.adequacy, &findings.suspects).is_none();
-    findings.check_priors(&prior, settings.method, [shortest, longest]);
+    findings.adequacy.fits = Misfit::find(overview, &findings.adequacy).is_none();
+    findings.check_priors(&priors, settings.method, [shortest, longest]);
     if substitution.scale != 1.0 {
         findings.cautions.push(Caution::OtherPace(substitution.scale));
     }
@@ -152,6 +173,10 @@ pub(crate) fn infer_with_rows(
         variants: findings.variants,
         model: findings.model,
         parameters: findings.parameters,
+        deletion_bias: Some(findings.deletion_bias),
+        set_aside: observation
+            .map_or(Vec::new(), |observation| SetAside::list(&observation.set_aside, tree.names(), &rows)),
+        widened_priors: priors.widened,
         adequacy: findings.adequacy,
         suspects: findings.suspects,
         ranking: findings.ranking,
@@ -164,7 +189,7 @@ pub(crate) fn infer_with_rows(
         statistics: findings.statistics,
         tree: Some(newick::write(tree)),
         substitution,
-        prior,
+        prior: priors.prior,
         posterior: findings.posterior,
         spent: runner.spent,
     };

@@ -1,49 +1,62 @@
 //! A small network that condenses an alignment's features into a first guess at its model and parameters.
 //!
+//! Two layers read each event on its own, and their outputs are summed, so that any number of events can be weighed
+//! (Zaheer et al. 2017). Three more read that sum with the features of the whole alignment.
+//!
 //! It was trained once, by `examples/train_network`, on realigned simulations over thousands of random trees. Its
 //! guess is never reported: each run calibrates it on simulations along the user's own tree. So a poor guess costs
 //! sharpness but not honesty, and what a run has left to learn is so little that seeds agree.
 
-use crate::model::shape_grid::ShapeGrids;
-use crate::model::{Model, Parameters};
+use super::frames::PARAMETERS;
+use crate::model::Model;
 use crate::numeric::softmax;
-use crate::summary::features;
-use libm::log;
+use crate::pipeline::Pipeline;
+use crate::processor::with_avx2;
+use crate::summary::event_features;
+use crate::summary::features::{self, Features};
 use sha2::{Digest, Sha256};
 use std::sync::LazyLock;
 
-/// The logarithms of root length, insertion rate, deletion rate, mean insertion length and mean deletion length.
-pub(crate) type LogParameters = [f64; 5];
+/// What the second layer makes of each event.
+pub const POOLED: usize = 32;
+/// Weighted sums of those. They grow with the number of events as evidence does, where the mean does not.
+pub const CONTRASTS: usize = 16;
+/// A logit for each model; then for each model, a centre for each parameter; then as many log spreads.
+pub const OUTPUTS: usize = Model::COUNT * (1 + 2 * PARAMETERS);
 
-pub fn log_parameters(grids: &ShapeGrids, parameters: &Parameters) -> LogParameters {
-    let &Parameters { root_length, insertion_rate, deletion_rate, .. } = parameters;
-    let [insertion_length, deletion_length] =
-        [parameters.insertion_law(), parameters.deletion_law()].map(|law| grids.log_mean(law));
-    [log(root_length.into()), log(insertion_rate), log(deletion_rate), insertion_length, deletion_length]
-}
+/// Each layer's inputs and outputs: two for an event, one for the contrasts, three for the whole.
+pub const SHAPES: [(usize, usize); 6] = [
+    (event_features::COUNT, 48),
+    (48, POOLED),
+    (POOLED, CONTRASTS),
+    (features::COUNT + POOLED + CONTRASTS, 160),
+    (160, 80),
+    (80, OUTPUTS),
+];
 
-/// The network predicts each log parameter as `(value - origin) / unit`, which is free of the data's size: the
-/// root relative to the tips, and rates as expected numbers of events. The constants are about the mean and deviation
-/// of each under the priors, so that all five outputs are of one size.
-pub fn origins_and_units(mean_length: f64, tree_length: f64) -> [(f64, f64); 5] {
-    let rate = (3.0 - log(mean_length * tree_length), 1.0);
-    [(log(mean_length), 0.15), rate, rate, (1.7, 0.8), (1.7, 0.8)]
-}
+/// Added to the number of events before their mean is taken, so that there need be none.
+pub const PHANTOM_EVENTS: f32 = 2.0;
+/// The contrasts read the sum in units of so many events, which keeps their weights as large as the others.
+pub const EVENTS_PER_UNIT: f32 = 16.0;
+/// No guess is surer than this, in the units of its frame.
+pub const LEAST_SPREAD: f32 = 0.02;
 
-/// From the features to six model logits and five parameters.
-pub const WIDTHS: [usize; 4] = [features::COUNT, 128, 64, Model::COUNT + 5];
+/// The biases, and then the weights input by input.
+struct Layer(Vec<f32>);
 
-static WEIGHTS: LazyLock<Vec<f32>> = LazyLock::new(|| {
-    decode(include_bytes!("network.bin")).expect("network.bin is not of these features: train the network again")
+static LAYERS: LazyLock<[Layer; 6]> = LazyLock::new(|| {
+    let weights = decode(include_bytes!("network.bin"));
+    let mut weights = weights.expect("network.bin is not of these features: train the network again").into_iter();
+    SHAPES.map(|(inputs, outputs)| Layer(weights.by_ref().take((inputs + 1) * outputs).collect()))
 });
 
-/// The SHA-256 of the features' names in order, and of the weights that were trained on them.
+/// The SHA-256 of the layers' shapes, the features' names in order, and the weights that were trained on them.
 fn seal(weights: &[u8]) -> [u8; 32] {
-    Sha256::new().chain_update(features::names().join("\n")).chain_update(weights).finalize().into()
+    let design = format!("{SHAPES:?}\n{}", Pipeline::feature_names().join("\n"));
+    Sha256::new().chain_update(design).chain_update(weights).finalize().into()
 }
 
-/// The contents of `network.bin`: the seal; then, for each layer, the biases and the weights input by input, as
-/// little-endian 32-bit floats.
+/// The contents of `network.bin`: the seal, then each layer as little-endian 32-bit floats.
 pub fn encode(weights: &[f32]) -> Vec<u8> {
     let bytes: Vec<u8> = weights.iter().flat_map(|weight| weight.to_le_bytes()).collect();
     [&seal(&bytes)[..], &bytes].concat()
@@ -55,36 +68,97 @@ fn decode(file: &[u8]) -> Option<Vec<f32>> {
 }
 
 /// A smooth rectifier that needs only a square root, which every machine rounds alike.
+#[inline(always)]
 pub fn activation(x: f32) -> f32 {
     0.5 * (x + (1.0 + x * x).sqrt())
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Guess {
-    /// In the order of [`Model::at`].
-    pub models: [f64; Model::COUNT],
-    pub parameters: LogParameters,
+impl Layer {
+    /// Input by input, so that vector width cannot change the order of the additions.
+    #[inline(always)]
+    fn sums<const WIDTH: usize>(&self, inputs: &[f32]) -> [f32; WIDTH] {
+        let (rows, _) = self.0.as_chunks::<WIDTH>();
+        let mut sums = rows[0];
+        for (input, row) in inputs.iter().zip(&rows[1..]) {
+            for (sum, weight) in sums.iter_mut().zip(row) {
+                *sum += input * weight;
+            }
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn activations<const WIDTH: usize>(&self, inputs: &[f32]) -> [f32; WIDTH] {
+        let mut values = self.sums::<WIDTH>(inputs);
+        for value in &mut values {
+            *value = activation(*value);
+        }
+        values
+    }
 }
 
-impl Guess {
-    pub fn new(features: &[f32], mean_length: f64, tree_length: f64) -> Self {
-        let mut values = features.to_vec();
-        let mut weights = &WEIGHTS[..];
-        for (layer, &width) in WIDTHS[1..].iter().enumerate() {
-            let mut sums = weights[..width].to_vec();
-            // Input by input, so that vector width cannot change the order of the additions.
-            for (&value, row) in values.iter().zip(weights[width..].chunks_exact(width)) {
-                let value = if layer > 0 { activation(value) } else { value };
-                sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += value * weight);
+/// The input of the last three layers: the features of the whole, and what the first three make of the events.
+pub fn pool(features: &Features) -> Vec<f32> {
+    let [first, second, contrasts, ..] = &*LAYERS;
+    let mut sums = [0.0; POOLED];
+    with_avx2(
+        #[inline(always)]
+        || {
+            for event in &features.events {
+                let read = second.activations::<POOLED>(&first.activations::<{ SHAPES[0].1 }>(event));
+                sums.iter_mut().zip(read).for_each(|(sum, value)| *sum += value);
             }
-            weights = &weights[(values.len() + 1) * width..];
-            values = sums;
+        },
+    );
+    let means = sums.map(|sum| sum / (features.events.len() as f32 + PHANTOM_EVENTS));
+    let contrasts = contrasts.sums::<CONTRASTS>(&sums.map(|sum| sum / EVENTS_PER_UNIT)).map(libm::asinhf);
+    [&features.whole[..], &means, &contrasts].concat()
+}
+
+/// The parameters under one model, each in the units of its frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Belief {
+    pub centres: [f64; PARAMETERS],
+    pub spreads: [f64; PARAMETERS],
+}
+
+#[derive(Clone, Debug)]
+pub struct Guess([f32; OUTPUTS]);
+
+impl Guess {
+    /// From what [`pool`] gives.
+    pub fn new(pooled: &[f32]) -> Self {
+        let [.., first, second, last] = &*LAYERS;
+        with_avx2(
+            #[inline(always)]
+            || Self(last.sums(&second.activations::<{ SHAPES[4].1 }>(&first.activations::<{ SHAPES[3].1 }>(pooled)))),
+        )
+    }
+
+    /// In the order of [`Model::at`].
+    pub fn models(&self) -> [f64; Model::COUNT] {
+        softmax(std::array::from_fn(|model| self.0[model].into()))
+    }
+
+    pub fn given(&self, model: Model) -> Belief {
+        let output = |k: usize| Output::of(model.index(), k);
+        Belief {
+            centres: std::array::from_fn(|k| self.0[output(k).centre].into()),
+            spreads: std::array::from_fn(|k| (LEAST_SPREAD + libm::expf(self.0[output(k).log_spread].min(3.0))).into()),
         }
-        let frames = origins_and_units(mean_length, tree_length);
-        Self {
-            models: softmax(std::array::from_fn(|model| values[model].into())),
-            parameters: std::array::from_fn(|k| frames[k].0 + frames[k].1 * f64::from(values[Model::COUNT + k])),
-        }
+    }
+}
+
+/// Where one parameter of one model stands among the outputs.
+pub struct Output {
+    pub centre: usize,
+    pub log_spread: usize,
+}
+
+impl Output {
+    pub fn of(model: usize, parameter: usize) -> Self {
+        let centre = Model::COUNT + model * PARAMETERS + parameter;
+        Self { centre, log_spread: centre + Model::COUNT * PARAMETERS }
     }
 }
 
@@ -104,8 +178,11 @@ mod tests {
 
     #[test]
     fn the_weights_have_the_networks_shape() {
-        assert_eq!(WEIGHTS.len(), WIDTHS.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum::<usize>());
-        assert_eq!(features::names().len(), features::COUNT);
+        assert_eq!(
+            LAYERS.each_ref().map(|layer| layer.0.len()),
+            SHAPES.map(|(inputs, outputs)| (inputs + 1) * outputs)
+        );
+        assert_eq!(Pipeline::feature_names().len(), features::COUNT + event_features::COUNT);
     }
 
     #[test]

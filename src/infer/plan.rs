@@ -2,10 +2,13 @@
 
 use crate::report::Effort;
 
+/// Where a check comes near its threshold, it gets this many times as many replicates again.
+pub(super) const MORE_REPLICATES: usize = 4;
+
 /// The numbers of simulations in a run of the default method. They follow the input's size and never the clock, so
 /// that a seed means the same on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Plan {
+pub(super) struct Plan {
     /// To learn how many events make as many gaps as the data have.
     pub pilot: usize,
     /// To calibrate, validate and estimate the parameters.
@@ -17,24 +20,24 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// Up to 2,400 residues get 4,000 training simulations. Beyond, the number falls with the square root of the
-    /// size, to 500: larger alignments hold more evidence, and leave less to calibrate.
-    pub(crate) fn new(effort: Effort, residues: f64) -> Self {
-        let standard = (4_000.0 * (2_400.0 / residues).sqrt()).clamp(500.0, 4_000.0);
+    /// Up to 2,400 residues get 1,500 training simulations. Beyond, the number falls with the square root of the
+    /// size, to 400: larger alignments hold more evidence, and leave less to calibrate.
+    pub(super) fn new(effort: Effort, residues: f64) -> Self {
+        let standard = (1_500.0 * (2_400.0 / residues).sqrt()).clamp(400.0, 1_500.0);
         let training = match effort {
             Effort::Quick => (standard / 4.0).max(240.0),
             Effort::Standard => standard,
             Effort::Thorough => 5.0 * standard,
         } as usize;
         Self {
-            pilot: (training / 12).max(60),
+            pilot: (training / 20).max(60),
             training,
-            replicates: (training / 4).max(if effort == Effort::Quick { 120 } else { 200 }),
+            replicates: (training / 6).max(if effort == Effort::Quick { 100 } else { 150 }),
             predictions: (training / 50).max(20),
         }
     }
 
-    pub(crate) fn total(&self) -> usize {
+    pub(super) fn total(&self) -> usize {
         self.pilot + self.training + self.replicates + 3 * self.predictions
     }
 }

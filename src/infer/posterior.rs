@@ -1,94 +1,185 @@
-//! Posterior samples of the parameters: the simulations nearest to the data, each shifted by a local linear
-//! regression to where it would lie had its features been the data's (Beaumont, Zhang and Balding 2002).
+//! Posterior samples of the parameters.
+//!
+//! The network guesses a centre and a spread for each parameter. On the simulations its errors are known, in units of
+//! those spreads. The errors of the simulations nearest to the data, less what a local linear regression explains of
+//! them (Beaumont, Zhang and Balding 2002), are scaled by the data's spreads (Blum and François 2010) and laid around
+//! the data's centres.
 
-use super::calibrated::Simulation;
-use super::network::{Guess, LogParameters, by_family};
+use super::frames::{LogParameters, PARAMETERS};
+use super::network::Belief;
+use super::simulation::{Seen, Simulation};
 use crate::model::shape_grid::ShapeGrids;
-use crate::model::{Model, Parameters, Prior, Variant};
-use crate::numeric::{deviation, square};
-use libm::{exp, exp10};
+use crate::model::{ByFamily, Family, LengthLaw, Model, Nuisance, Parameters, Prior, Variant};
+use crate::numeric::{deviation, quantile, sorted, square};
+use crate::report::Variants;
+use libm::{exp, log};
 use nalgebra::DMatrix;
+use std::f64::consts::LN_10;
 
-/// The five guessed parameters, then the guessed probabilities of Zipf and of Poisson.
-const AXES: usize = 7;
+/// The nearer half of a variant's simulations lend their errors, but this many where there are, and no more than that.
+const LENDERS: [usize; 2] = [80, 300];
+/// Errors have much the same law in every family, so the others lend theirs too. They count as this much further off,
+/// in squared deviations.
+const OTHER_FAMILY: f64 = 6.0;
+/// Shrinks each slope as a normal prior of deviation 0.3 would, since the network leaves little to explain.
+const RIDGE: f64 = 10.0;
+/// The size of a sample that mixes several models.
+const MIXED: f64 = 2_000.0;
+/// The replicates take their nuisance from this share of the simulations.
+const NUISANCE_SHARE: f64 = 0.08;
 
-pub(crate) struct Neighbourhood<'a> {
-    prior: &'a Prior,
-    grids: &'a ShapeGrids,
-    /// Each simulation with its standardised offset from the data, nearest first.
-    ranked: Vec<(&'a Simulation, [f64; AXES])>,
-}
+/// A sample for each model, in the order of [`Model::at`]. None is empty.
+pub(super) struct Posteriors([Vec<Parameters>; Model::COUNT]);
 
-fn position(guess: &Guess) -> [f64; AXES] {
-    let [a, b, c, d, e] = guess.parameters;
-    let [zipf, _, poisson] = by_family(&guess.models);
-    [a, b, c, d, e, zipf, poisson]
-}
-
-impl<'a> Neighbourhood<'a> {
-    pub(crate) fn new(
-        simulations: &'a [Simulation],
-        observed: &Guess,
-        prior: &'a Prior,
-        grids: &'a ShapeGrids,
-    ) -> Self {
-        let mut ranked: Vec<_> =
-            simulations.iter().map(|simulation| (simulation, position(&simulation.guess))).collect();
-        for (axis, centre) in position(observed).into_iter().enumerate() {
-            let spread = deviation(&ranked.iter().map(|(_, at)| at[axis]).collect::<Vec<_>>()).max(0.02);
-            ranked.iter_mut().for_each(|(_, at)| at[axis] = (at[axis] - centre) / spread);
-        }
-        let distance = |at: &[f64; AXES]| at.iter().map(|&x| square(x)).sum::<f64>();
-        ranked.sort_by(|a, b| distance(&a.1).total_cmp(&distance(&b.1)));
-        Self { prior, grids, ranked }
+impl Posteriors {
+    pub(super) fn new(simulations: &[Simulation], data: &Seen, prior: &Prior, grids: &ShapeGrids) -> Self {
+        Self(std::array::from_fn(|index| {
+            let model = Model::at(index);
+            let Belief { centres, spreads } = belief(data, model);
+            let place = |errors: [f64; PARAMETERS]| {
+                data.frames.restore(&std::array::from_fn(|k| centres[k] + spreads[k] * errors[k]))
+            };
+            let sample = borrowed_errors(simulations, data, model).into_iter().map(place).collect();
+            within_prior(sample, model, prior, grids)
+        }))
     }
 
-    /// The posterior given that the model is one of those that `admits` accepts. Never empty.
-    pub(crate) fn sample(&self, admits: impl Fn(Model) -> bool) -> Vec<Parameters> {
-        let mut nearest: Vec<_> = self.ranked.iter().filter(|(simulation, _)| admits(simulation.model)).collect();
-        let all_families = nearest.len() == self.ranked.len();
-        if nearest.is_empty() {
-            // No simulation of these models came near the data; borrow the others' rates and mean lengths.
-            nearest = self.ranked.iter().collect();
-        }
-        nearest.truncate((5.0 * (nearest.len() as f64).sqrt()) as usize);
-        // Within one family the guessed family says nothing, and to regress on it would only extrapolate.
-        let axes = if all_families { AXES } else { 5 };
-        let design = DMatrix::from_fn(nearest.len(), axes + 1, |i, k| if k < axes { nearest[i].1[k] } else { 1.0 });
-        let values = DMatrix::from_fn(nearest.len(), 5, |i, k| nearest[i].0.parameters[k]);
-        let mut gram = design.tr_mul(&design);
-        (0..axes).for_each(|k| gram[(k, k)] += 0.05);
-        let slopes = gram.cholesky().map_or(DMatrix::zeros(axes + 1, 5), |gram| gram.solve(&design.tr_mul(&values)));
-        let fallback = (0..Model::COUNT).map(Model::at).find(|&model| admits(model));
-        let shifted = nearest.iter().map(|(simulation, offset)| {
-            let shift = |k: usize| (0..axes).map(|axis| slopes[(axis, k)] * offset[axis]).sum::<f64>();
-            let model = fallback.filter(|_| !admits(simulation.model)).unwrap_or(simulation.model);
-            let model = if all_families { Model { variant: Variant::Rim, ..model } } else { model };
-            within_prior(self.prior, self.grids, model, std::array::from_fn(|k| simulation.parameters[k] - shift(k)))
-        });
-        shifted.collect()
+    pub(super) fn of_model(&self, model: Model) -> &[Parameters] {
+        &self.0[model.index()]
+    }
+
+    /// Each model takes its share.
+    pub(super) fn mixed(&self, families: &ByFamily<f64>, variants: &Variants) -> Vec<Parameters> {
+        let part = |model: Model| {
+            let of_variant = if model.variant == Variant::Sim { variants.sim } else { variants.rim };
+            self.of_model(model).iter().cycle().take((MIXED * families[model.family] * of_variant).round() as usize)
+        };
+        (0..Model::COUNT).map(Model::at).flat_map(part).copied().collect()
+    }
+
+    pub(super) fn of_family(&self, family: Family, variants: &Variants) -> Vec<Parameters> {
+        self.mixed(&ByFamily::from_fn(|other| f64::from(other == family)), variants)
     }
 }
 
-fn within_prior(
-    prior: &Prior,
-    grids: &ShapeGrids,
-    model: Model,
-    [root, inserting, deleting, gained, lost]: LogParameters,
-) -> Parameters {
-    let clamp = |value: f64, [low, high]: [f64; 2]| value.clamp(exp10(low), exp10(high));
-    let total = clamp(exp(inserting) + exp(deleting), prior.log_total_rate);
-    let (ratio, log_means) = match model.variant {
-        Variant::Sim => (1.0, [(gained + lost) / 2.0; 2]),
-        Variant::Rim => (clamp(exp(inserting - deleting), prior.log_rate_ratio), [gained, lost]),
+/// Under SIM the ratio is known, and the two mean lengths are one.
+fn belief(seen: &Seen, model: Model) -> Belief {
+    let mut belief = seen.guess.given(model);
+    if model.variant == Variant::Sim {
+        belief.centres[2] = 0.0;
+        for [_, _, _, gained, lost] in [&mut belief.centres, &mut belief.spreads] {
+            *gained = (*gained + *lost) / 2.0;
+            *lost = *gained;
+        }
+    }
+    belief
+}
+
+/// What the network's errors may depend on: its guesses, with the root's taken relative to the tips.
+fn position(seen: &Seen, model: Model) -> [f64; PARAMETERS] {
+    let centres = belief(seen, model).centres;
+    let mut position = seen.frames.restore(&centres);
+    position[0] = centres[0];
+    position
+}
+
+/// Each point less `origin`, in deviations of the points along each axis.
+fn offsets<const AXES: usize>(mut points: Vec<[f64; AXES]>, origin: [f64; AXES]) -> Vec<[f64; AXES]> {
+    for axis in 0..AXES {
+        // The floor keeps an axis along which hardly anything varies from ruling the distance.
+        let spread = deviation(&points.iter().map(|point| point[axis]).collect::<Vec<_>>()).max(0.05);
+        points.iter_mut().for_each(|point| point[axis] = (point[axis] - origin[axis]) / spread);
+    }
+    points
+}
+
+/// The indices of the `count` smallest distances, nearest first.
+fn nearest(distances: Vec<f64>, count: usize) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..distances.len()).collect();
+    order.sort_by(|&a, &b| distances[a].total_cmp(&distances[b]));
+    order.truncate(count);
+    order
+}
+
+fn squared_length(offset: &[f64]) -> f64 {
+    offset.iter().copied().map(square).sum()
+}
+
+/// Errors that the network might have made on the data, if this were their model.
+fn borrowed_errors(simulations: &[Simulation], data: &Seen, model: Model) -> Vec<[f64; PARAMETERS]> {
+    let mut alike: Vec<&Simulation> = simulations.iter().filter(|other| other.model.variant == model.variant).collect();
+    // A user's prior can all but shut one variant out.
+    if alike.len() < 2 * PARAMETERS {
+        alike = simulations.iter().collect();
+    }
+    let offsets =
+        offsets(alike.iter().map(|other| position(&other.seen, other.model)).collect(), position(data, model));
+    let distance =
+        |i: usize| squared_length(&offsets[i]) + OTHER_FAMILY * f64::from(alike[i].model.family != model.family);
+    let lenders = nearest((0..alike.len()).map(distance).collect(), (alike.len() / 2).clamp(LENDERS[0], LENDERS[1]));
+
+    let count = lenders.len();
+    let beliefs: Vec<Belief> = lenders.iter().map(|&i| belief(&alike[i].seen, alike[i].model)).collect();
+    let errors = DMatrix::from_fn(count, PARAMETERS, |row, k| {
+        (alike[lenders[row]].parameters[k] - beliefs[row].centres[k]) / beliefs[row].spreads[k]
+    });
+    // The last column is the intercept's, which is the error to expect where the data are.
+    let design = DMatrix::from_fn(count, PARAMETERS + 1, |row, k| offsets[lenders[row]].get(k).copied().unwrap_or(1.0));
+    let mut gram = design.tr_mul(&design);
+    (0..PARAMETERS).for_each(|k| gram[(k, k)] += RIDGE);
+    let gram = gram.cholesky().expect("a ridge and an intercept make it positive definite");
+    let fit = gram.solve(&design.tr_mul(&errors));
+    let leverages = gram.solve(&design.transpose());
+    // The 2.5% quantile of n values has 2.5% + 1/n of their law below it. For a normal law, this makes up for that.
+    let widening = 1.0 + 9.0 / count as f64;
+    let borrowed = |row: usize| {
+        let leverage: f64 = (0..=PARAMETERS).map(|j| design[(row, j)] * leverages[(j, row)]).sum();
+        std::array::from_fn(|k| {
+            let explained: f64 = (0..=PARAMETERS).map(|j| design[(row, j)] * fit[(j, k)]).sum();
+            // Dividing by 1 - leverage gives the residual of a fit that had not seen this simulation.
+            fit[(PARAMETERS, k)] + widening * (errors[(row, k)] - explained) / (1.0 - leverage)
+        })
     };
-    let [insertion_shape, deletion_shape] = log_means.map(|log_mean| grids.shape_with_log_mean(model.family, log_mean));
-    Parameters {
-        family: model.family,
-        root_length: (exp(root).round() as u32).clamp(prior.root_length[0], prior.root_length[1]),
-        insertion_rate: total * ratio / (1.0 + ratio),
-        deletion_rate: total / (1.0 + ratio),
-        insertion_shape,
-        deletion_shape,
+    (0..count).map(borrowed).collect()
+}
+
+/// What lies past a bound is mirrored in it. Clamping would pile it up there, and make an interval of no width.
+fn within_prior(mut sample: Vec<LogParameters>, model: Model, prior: &Prior, grids: &ShapeGrids) -> Vec<Parameters> {
+    let family = model.family;
+    let [a, b] = prior.shapes[family].map(|shape| grids.log_mean(LengthLaw { family, shape }));
+    let bounds = [
+        prior.root_length.map(|end| log(end.into())),
+        prior.log_total_rate.map(|end| LN_10 * end),
+        if model.variant == Variant::Sim { [0.0; 2] } else { prior.log_rate_ratio.map(|end| LN_10 * end) },
+        [a.min(b), a.max(b)],
+        [a.min(b), a.max(b)],
+    ];
+    for (k, [low, high]) in bounds.into_iter().enumerate() {
+        let median = quantile(&sorted(sample.iter().map(|values| values[k])), 0.5);
+        for values in &mut sample {
+            let value = values[k] + median.clamp(low, high) - median;
+            values[k] = (2.0 * value.clamp(low, high) - value).clamp(low, high);
+        }
     }
+    let natural = |[root, total, ratio, gained, lost]: LogParameters| {
+        let deletion_rate = exp(total) / (1.0 + exp(ratio));
+        Parameters {
+            family,
+            root_length: exp(root).round() as u32,
+            insertion_rate: deletion_rate * exp(ratio),
+            deletion_rate,
+            insertion_shape: grids.shape_with_log_mean(family, gained),
+            deletion_shape: grids
+                .shape_with_log_mean(family, if model.variant == Variant::Sim { gained } else { lost }),
+        }
+    };
+    sample.into_iter().map(natural).collect()
+}
+
+/// Those of the simulations that came out about as rough as the data.
+pub(super) fn nuisances(simulations: &[Simulation], data: &Seen) -> Vec<Nuisance> {
+    let offsets = offsets(simulations.iter().map(|simulation| simulation.seen.roughness).collect(), data.roughness);
+    let count = (NUISANCE_SHARE * simulations.len() as f64).ceil() as usize;
+    let chosen = nearest(offsets.iter().map(|offset| squared_length(offset)).collect(), count);
+    chosen.into_iter().map(|i| simulations[i].nuisance).collect()
 }

@@ -1,5 +1,6 @@
 //! Posteriors that press on a bound of their prior, and the wider priors that would free them.
 
+use crate::error::Problem;
 use crate::model::{Family, Kind, Parameters, Prior, Quantity, Ranges};
 use crate::numeric::round_to_digits;
 use crate::report::{Bound, Caution};
@@ -24,7 +25,50 @@ pub(crate) fn find(prior: &Prior, averaged: &[Parameters], family: Family, of_fa
     pressed
 }
 
+/// A run's prior, and what became of its ranges.
+pub(super) struct Priors<'a> {
+    pub prior: Prior,
+    /// The ranges that the run widened.
+    pub widened: Ranges,
+    /// Those that the user set, which stay.
+    chosen: &'a Ranges,
+}
+
+impl<'a> Priors<'a> {
+    pub(super) fn new(default: Prior, chosen: &'a Ranges) -> Result<Self, Problem> {
+        Ok(Self { prior: default.with(chosen)?, widened: Ranges::new(), chosen })
+    }
+
+    /// Takes on those of these ranges that the user did not set, and returns whether there were any.
+    pub(super) fn widen(&mut self, wider: &Ranges) -> Result<bool, Problem> {
+        let mut free = wider.clone();
+        free.retain(|quantity, _| !self.chosen.contains_key(quantity));
+        self.prior = self.prior.with(&free)?;
+        self.widened.extend(&free);
+        Ok(!free.is_empty())
+    }
+
+    /// If a `likely` total rate is already past the prior, widens it to hold a `possible` one. That saves simulating
+    /// under a prior that cannot reach the data.
+    pub(super) fn make_room_for_rate(&mut self, [likely, possible]: [f64; 2]) -> Result<(), Problem> {
+        let rate = Quantity::TotalRate;
+        let [low, mut high] = self.prior.range(rate);
+        if likely > high {
+            while high < possible.min(rate.limits()[1]) {
+                high = widened(rate, high, Bound::Upper);
+            }
+            self.widen(&Ranges::from([(rate, [low, high])]))?;
+        }
+        Ok(())
+    }
+}
+
 impl Pressed {
+    /// `of_rim` is given a model in which the two rates may differ.
+    pub(super) fn check_ratio(&mut self, prior: &Prior, of_rim: &[Parameters]) {
+        self.check(prior, Quantity::RateRatio, None, of_rim);
+    }
+
     fn check(&mut self, prior: &Prior, quantity: Quantity, kind: Option<Kind>, sample: &[Parameters]) {
         let [low, high] = prior.range(quantity);
         let edge = EDGE * (quantity.to_uniform(high) - quantity.to_uniform(low));
@@ -48,7 +92,7 @@ impl Pressed {
 /// Far enough to free most posteriors in one step, and rounded so that it can be typed.
 fn widened(quantity: Quantity, limit: f64, bound: Bound) -> f64 {
     let factor = match quantity {
-        Quantity::TotalRate => 4.0,
+        Quantity::TotalRate | Quantity::RateRatio => 4.0,
         Quantity::PoissonShape => 2.0,
         _ => 1.5,
     };

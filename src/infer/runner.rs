@@ -3,6 +3,7 @@
 use crate::RunError;
 use crate::alignment::Rows;
 use crate::error::Runaway;
+use crate::model::Nuisance;
 use crate::model::{Parameters, Substitution};
 use crate::pipeline::{Pipeline, Workers, Workspace};
 use crate::progress::Tracker;
@@ -23,6 +24,8 @@ pub struct Draw<'b, 'a> {
     pub pipeline: &'b Pipeline<'a>,
     pub index: usize,
     pub rng: Rng,
+    /// None at all, until it is set.
+    pub nuisance: Nuisance,
     residues: &'b Residues,
     spent: &'b mut Spent,
 }
@@ -33,7 +36,8 @@ impl<'a> Draw<'_, 'a> {
     }
 
     pub(crate) fn history(&mut self, parameters: impl FnMut(&mut Rng) -> Parameters) -> Result<Parameters, Runaway> {
-        let (parameters, redraws) = self.workspace.simulator.draw(&mut self.rng, parameters)?;
+        let (parameters, redraws) =
+            self.workspace.simulator.draw_uneven(&self.nuisance.rates, &mut self.rng, parameters)?;
         self.spent.draws += 1;
         self.spent.redraws += u64::from(redraws);
         Ok(parameters)
@@ -46,7 +50,7 @@ impl<'a> Draw<'_, 'a> {
     /// The last draw, realigned unless the run takes alignments as true.
     pub fn alignment(&mut self) -> Rows {
         self.spent.alignments += 1;
-        self.workspace.alignment(self.pipeline, self.residues, &mut self.rng)
+        self.workspace.faulty_alignment(self.pipeline, self.residues, &self.nuisance.faults, &mut self.rng)
     }
 }
 
@@ -112,7 +116,7 @@ impl<'a, 'm> SimulationRunner<'a, 'm> {
         let rng = stream(self.seed, purpose, index as u64);
         let workspace = &mut Workspace::new(pipeline.tree);
         let spent = &mut Spent::default();
-        task(&mut Draw { workspace, pipeline, index, rng, residues, spent })
+        task(&mut Draw { workspace, pipeline, index, rng, nuisance: Nuisance::default(), residues, spent })
     }
 
     /// Every index has its own random stream.
@@ -136,7 +140,18 @@ impl<'a, 'm> SimulationRunner<'a, 'm> {
                 let mut spent = Spent::default();
                 for index in first..indices.end.min(first + piece) {
                     let rng = stream(seed, purpose, index as u64);
-                    add(&mut sum, &mut Draw { workspace, pipeline, index, rng, residues, spent: &mut spent })?;
+                    add(
+                        &mut sum,
+                        &mut Draw {
+                            workspace,
+                            pipeline,
+                            index,
+                            rng,
+                            nuisance: Nuisance::default(),
+                            residues,
+                            spent: &mut spent,
+                        },
+                    )?;
                 }
                 Ok((sum, spent))
             });

@@ -26,7 +26,8 @@ pub fn model_probabilities(
     }
     // Deletions arrive at rate rD·(L + m - 1), so the chance of seeing no more than these holds exp(-rD·m·t).
     let living = tree.nodes().iter().filter(|node| history.lengths[node.parent as usize] > 0);
-    let hazard = truth.deletion_rate * living.map(|node| node.branch_length).sum::<f64>();
+    let hazard =
+        truth.deletion_rate * history.landscape.at_left_edge() * living.map(|node| node.branch_length).sum::<f64>();
     let families = softmax(Family::ALL.map(|family| match variant {
         Variant::Sim => grids.log_evidence(&insertions.joined(&deletions), family, hazard),
         Variant::Rim => grids.log_evidence(&insertions, family, 0.0) + grids.log_evidence(&deletions, family, hazard),

@@ -1,7 +1,5 @@
-//! Rows and gaps that the best model could hardly have made.
-//!
-//! The adequacy match counts how many statistics miss, not by how much. A sequence cut in half moves only four or
-//! five, so it can pass that test while making the long-tailed Zipf law look certain. This check catches it.
+//! The rows and gaps that the best model makes least often, even with faults like the data's. They are found before
+//! anything is set aside, and decide nothing: they show the user where to look.
 
 use super::Observed;
 use crate::alignment::gaps_in;
@@ -16,14 +14,9 @@ use std::ops::Range;
 const RANKED: usize = 10;
 /// A row is named if at most this share of replicates have any row as odd.
 const SUSPECT: f64 = 0.02;
-/// The model does not fit if at most this share do, and the stretch is one cut rather than many indels,
-/// and long enough to sway the answer: a tenth of the mean sequence, or the longest length that a law allows.
-const DECISIVE: f64 = 0.003;
-/// A row that lacks this share of its own length at one end is named however likely that is, because a cut drags the
-/// fitted law towards long gaps until it explains itself. This is read off the user's alignment, since realignment can
-/// scatter a fragment. The model does not fit if at most the second share of replicates have as bare an end.
+/// A row that lacks this share of its own length at one end is named however likely that is. This is read off the
+/// user's alignment, since realignment can scatter a fragment.
 const CUT_SHORT: f64 = 0.35;
-const DECISIVE_CUT: f64 = 0.01;
 
 /// What is most unusual in one replicate.
 #[derive(Clone, Copy)]
@@ -43,37 +36,31 @@ impl Extremes {
 }
 
 /// The suspects and the ranking, each with the least likely first.
-pub(crate) fn find(
-    names: &[String],
-    Observed { given, realigned: rows }: Observed,
-    mean_length: f64,
-    replicates: &[Extremes],
-) -> (Vec<Suspect>, Ranking) {
-    let long = (mean_length / 10.0).min(crate::model::MAX_LENGTH as f64);
+pub(super) fn find(names: &[String], data: &Observed, replicates: &[Extremes]) -> (Vec<Suspect>, Ranking) {
+    let Observed { given, realigned: rows, .. } = *data;
     let mut ranked = Vec::new();
     for (r, (stretches, (lacking, end))) in stretches(rows).into_iter().zip(bare_ends(given)).enumerate() {
-        let candidate = |oddity, size, columns: Range<usize>, p_value, decisive, lacking| Candidate {
+        let candidate = |oddity, size, columns: Range<usize>, p_value, lacking| Candidate {
             suspect: Suspect {
                 taxon: names[r].clone(),
                 oddity,
                 size,
                 columns: [columns.start + 1, columns.end],
                 p_value,
-                decisive,
+                decisive: false,
             },
             lacking,
         };
         let mut candidates = Vec::new();
-        for (k, Stretch { size, interruptions, columns }) in stretches.into_iter().enumerate() {
+        for (k, Stretch { size, columns }) in stretches.into_iter().enumerate() {
             let p_value = share(replicates, |replicate| replicate.stretches[k] >= size);
-            let decisive = p_value <= DECISIVE && f64::from(size) >= long && 10 * interruptions <= size;
-            candidates.push(candidate(Oddity::ALL[k], size, columns, p_value, decisive, 0.0));
+            candidates.push(candidate(Oddity::ALL[k], size, columns, p_value, 0.0));
         }
         if lacking >= CUT_SHORT {
             let p_value = share(replicates, |replicate| replicate.bare_end >= lacking);
             let size = (lacking * residues(&given[r]) as f64) as u32;
             let columns = carried_over(end, given, rows);
-            candidates.push(candidate(Oddity::MissingEnd, size, columns, p_value, p_value <= DECISIVE_CUT, lacking));
+            candidates.push(candidate(Oddity::MissingEnd, size, columns, p_value, lacking));
         }
         ranked.extend(candidates.into_iter().filter(|candidate| candidate.suspect.size > 0).min_by(Candidate::rank));
     }
@@ -93,8 +80,7 @@ struct Candidate {
 impl Candidate {
     /// The least likely first.
     fn rank(&self, other: &Self) -> std::cmp::Ordering {
-        (other.suspect.decisive.cmp(&self.suspect.decisive))
-            .then(other.lacking.total_cmp(&self.lacking))
+        (other.lacking.total_cmp(&self.lacking))
             .then(self.suspect.p_value.total_cmp(&other.suspect.p_value))
             .then(other.suspect.size.cmp(&self.suspect.size))
     }

@@ -4,11 +4,22 @@ use super::{FEW_GAPS, SHORT_TREE};
 use crate::wording::{list, significant};
 use std::fmt;
 
+const INSERTIONS_UNSEEN: &str = "That removes most insertions, so their rate and lengths, and the deletion bias, can \
+    hardly be measured. Bring the untrimmed alignment if you have it.";
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum InputCaution {
     /// So many unique gaps.
     FewGaps(f64),
     Fragments(Vec<String>),
+    Overhanging(Vec<String>),
+    /// No column has fewer residues.
+    Trimmed {
+        fewest: usize,
+    },
+    /// On the row of this name.
+    Projected(String),
+    AbsentOutgroup(Vec<String>),
     PrunedTips(Vec<String>),
     Excluded(Vec<String>),
     BuiltTree,
@@ -35,10 +46,29 @@ impl fmt::Display for InputCaution {
             ),
             Self::Fragments(names) => write!(
                 f,
-                "These rows are mostly end gaps, which are probably missing data rather than deletions: {}. Remove \
-                 them first.",
+                "These rows are mostly end gaps, which are probably missing data rather than deletions: {}.",
                 list(names)
             ),
+            Self::Overhanging(names) => write!(
+                f,
+                "These rows reach far past the ends of most others, which is probably no insertion: {}.",
+                list(names)
+            ),
+            Self::Trimmed { fewest } => write!(
+                f,
+                "The alignment seems to be trimmed: no column has fewer than {fewest} residues. {INSERTIONS_UNSEEN}"
+            ),
+            Self::Projected(name) => write!(
+                f,
+                "The alignment seems to be projected on {name}: it has only that row's columns. {INSERTIONS_UNSEEN}"
+            ),
+            Self::AbsentOutgroup(names) => {
+                write!(
+                    f,
+                    "The tree was rooted without these of the outgroup, which are not among the rows: {}.",
+                    list(names)
+                )
+            }
             Self::PrunedTips(tips) => {
                 write!(f, "Tips that the alignment lacks were pruned from the tree: {}.", list(tips))
             }

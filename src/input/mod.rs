@@ -3,20 +3,29 @@
 mod build_tree;
 mod caution;
 mod coding;
-mod missing;
+mod ends;
 mod names;
+mod rooting;
+
+pub use rooting::Root;
 
 use crate::alignment::{Alignment, gaps_in};
 use crate::alphabet::{Alphabet, GAP};
 use crate::error::{DatasetProblem, InputError, Problem};
 use crate::formats::{self, Content, File};
+use crate::model::Quantity;
 use crate::model::fit::Fit;
+use crate::pipeline::{Hole, Pipeline, Reason, Trimming, holes};
+use crate::summary::GapPattern;
+use crate::summary::history::inner_events;
 use crate::summary::statistics::UNIQUE_GAPS;
 use crate::summary::{Statistics, statistics_of};
 use crate::tree::{Draft, Tree};
 use crate::wording::list;
 use caution::InputCaution;
 use coding::Coding;
+use ends::Ends;
+use rooting::Outgroup;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -43,6 +52,15 @@ pub struct Overview {
     /// Whether the tree was built from the alignment, by neighbour joining.
     #[serde(default)]
     pub built_tree: bool,
+    /// Where the tree's root came from. Absent without a tree, and from reports of release 0.1.0.
+    #[serde(default)]
+    pub root: Option<Root>,
+    /// The tips on whose branch it lies, if it came from them.
+    #[serde(default)]
+    pub outgroup: Vec<String>,
+    /// Whether the columns of insertions seem to have been removed.
+    #[serde(default)]
+    pub trimmed: bool,
     /// What the branch lengths were multiplied by to be in substitutions per site.
     pub tree_scale: f64,
     /// Whether coding DNA is analysed as protein. The other fields still describe the file.
@@ -73,6 +91,9 @@ impl Overview {
             columns: alignment.columns(),
             tree_length: None,
             built_tree: false,
+            root: None,
+            outgroup: Vec::new(),
+            trimmed: false,
             tree_scale: 1.0,
             translated: false,
             gaps_in_threes: None,
@@ -82,7 +103,9 @@ impl Overview {
         if overview.unique_gaps() < FEW_GAPS {
             overview.warn(InputCaution::FewGaps(overview.unique_gaps()));
         }
-        overview.warn_of(fragments(alignment), InputCaution::Fragments);
+        let ends = Ends::of(alignment);
+        overview.warn_of(ends.fragments, InputCaution::Fragments);
+        overview.warn_of(ends.overhanging, InputCaution::Overhanging);
         overview
     }
 
@@ -114,16 +137,24 @@ pub struct Dataset {
     pub alignment: Alignment,
     pub tree: Tree,
     pub overview: Overview,
+    /// Where unknown residues were filled in, and how the alignment was trimmed. The simulations get both.
+    pub holes: Vec<Hole>,
+    pub trimming: Option<Trimming>,
 }
 
 impl Dataset {
     /// The two files may be the same, if it holds both.
     pub fn read(alignment_file: &File, tree_file: &File) -> Result<Self, InputError> {
-        Self::prepare(alignment_file, Some(tree_file), &[])
+        Self::prepare(alignment_file, Some(tree_file), &[], &[])
     }
 
-    /// Without a tree file, the tree is built from the alignment. `exclude` names rows or their tips.
-    pub fn prepare(alignment_file: &File, given_tree: Option<&File>, exclude: &[String]) -> Result<Self, InputError> {
+    /// Without a tree file, the tree is built from the alignment. `exclude` and `outgroup` name rows or their tips.
+    pub fn prepare(
+        alignment_file: &File,
+        given_tree: Option<&File>,
+        exclude: &[String],
+        outgroup: &[String],
+    ) -> Result<Self, InputError> {
         let mut alignment = read_alignment(alignment_file)?;
         if given_tree == Some(alignment_file) && alignment_file.content() != Content::AlignmentAndTree {
             return Err(alignment_file.blame(DatasetProblem::NoTree));
@@ -138,19 +169,21 @@ impl Dataset {
             _ => Ok(()),
         };
         alignment.retain(|name| !excluded.contains(name));
+        let mut outgroup = Outgroup::find(outgroup, &alignment.names, &tips);
         let mut guesses = Vec::new();
         if given.is_some() {
             let tips: Vec<&str> = tips.iter().map(String::as_str).collect();
             let (paired, guessed) = names::pair(&alignment.names, &tips).map_err(|problem| tree_file.blame(problem))?;
-            alignment.names = paired.into_iter().map(|tip| tips[tip].to_owned()).collect();
+            let paired: Vec<String> = paired.into_iter().map(|tip| tips[tip].to_owned()).collect();
+            outgroup.rename(&alignment.names, &paired);
+            alignment.names = paired;
             guesses = guessed;
             alignment.retain(|name| !excluded.contains(name));
         }
         enough(&alignment)?;
         let draft =
             given.map_or_else(|| build_tree::build(&alignment), Ok).map_err(|problem| alignment_file.blame(problem))?;
-        let (tree, alignment) =
-            in_tip_order(&draft, alignment.alphabet, alignment.names.into_iter().zip(alignment.rows).collect());
+        let (tree, alignment) = pruned(&draft, alignment);
 
         let mut overview =
             Overview { built_tree: given_tree.is_none(), ..Overview::new(alignment_file, given_tree, &alignment) };
@@ -171,8 +204,11 @@ impl Dataset {
             overview.warn(InputCaution::BuiltTree);
         }
         overview.warn_of(guesses, InputCaution::GuessedPairs);
-        let mut dataset = Self { alignment, tree, overview };
-        dataset.allow_for_missing_data(&draft).map_err(|problem| alignment_file.blame(problem))?;
+        let mut dataset = Self { alignment, tree, overview, holes: Vec::new(), trimming: None };
+        dataset.drop_unknown_rows(&draft).map_err(|problem| alignment_file.blame(problem))?;
+        dataset.settle_root(&draft, outgroup).map_err(|problem| tree_file.blame(problem))?;
+        dataset.allow_for_trimming();
+        dataset.fill_holes();
         dataset.allow_for_codons();
         // One factor can turn years into substitutions, but it cannot give a bare topology its lengths.
         let scale = dataset.measured_scale();
@@ -180,25 +216,50 @@ impl Dataset {
             return Err(tree_file.blame(DatasetProblem::PlaceholderLengths(length)));
         }
         dataset.settle_units(scale);
+        dataset.check_tree_length().map_err(|problem| tree_file.blame(problem))?;
         Ok(dataset)
     }
 
-    fn allow_for_missing_data(&mut self, draft: &Draft) -> Result<(), Problem> {
-        let Self { alignment, tree, overview } = self;
-        let unknown = alignment.names.iter().zip(&alignment.rows).filter(|(_, row)| missing::is_mostly_unknown(row));
-        let unknown: BTreeSet<String> = unknown.map(|(name, _)| name.clone()).collect();
-        if alignment.rows.len() < unknown.len() + 3 {
-            return Err(DatasetProblem::MostlyUnknown(list(unknown)).into());
+    fn drop_unknown_rows(&mut self, draft: &Draft) -> Result<(), DatasetProblem> {
+        let named = self.alignment.names.iter().zip(&self.alignment.rows);
+        let unknown: BTreeSet<String> =
+            named.filter(|(_, row)| holes::is_mostly_unknown(row)).map(|(name, _)| name.clone()).collect();
+        if self.alignment.rows.len() < unknown.len() + 3 {
+            return Err(DatasetProblem::MostlyUnknown(list(unknown)));
         } else if !unknown.is_empty() {
-            let named = alignment.names.drain(..).zip(alignment.rows.drain(..));
-            let known: HashMap<String, Vec<u8>> = named.filter(|(name, _)| !unknown.contains(name)).collect();
-            (*tree, *alignment) = in_tip_order(draft, alignment.alphabet, known);
-            overview.warn_of(unknown, InputCaution::MostlyUnknown);
+            self.alignment.retain(|name| !unknown.contains(name));
+            (self.tree, self.alignment) = pruned(draft, self.alignment.clone());
+            self.overview.warn_of(unknown, InputCaution::MostlyUnknown);
         }
-        let filled = missing::fill(&mut alignment.rows, tree);
-        overview.warn_of(filled.into_iter().map(|r| alignment.names[r].clone()), InputCaution::Filled);
-        alignment.drop_empty_columns();
-        if tree.length() < 1e-12 { Err(DatasetProblem::ZeroTree.into()) } else { Ok(()) }
+        if self.tree.length() < 1e-12 { Err(DatasetProblem::ZeroTree) } else { Ok(()) }
+    }
+
+    fn allow_for_trimming(&mut self) {
+        self.trimming = Trimming::detect(&self.alignment.rows, &self.tree);
+        self.overview.trimmed = self.trimming.is_some();
+        match self.trimming {
+            Some(Trimming::Sparse { fewest }) => self.overview.warn(InputCaution::Trimmed { fewest }),
+            Some(Trimming::Projected { row }) => {
+                self.overview.warn(InputCaution::Projected(self.alignment.names[row].clone()))
+            }
+            None => {}
+        }
+    }
+
+    fn fill_holes(&mut self) {
+        self.holes = holes::find(&self.alignment.rows);
+        holes::fill(&self.holes, &mut self.alignment.rows, |row| self.tree.relatives(row));
+        self.alignment.drop_empty_columns();
+        let filled: BTreeSet<usize> = self.holes.iter().map(|hole| hole.row).collect();
+        self.overview.warn_of(filled.into_iter().map(|row| self.alignment.names[row].clone()), InputCaution::Filled);
+    }
+
+    /// Refuses a tree on which even the highest rate that a prior allows would make under a tenth of the indels. One
+    /// or two might still be chance.
+    fn check_tree_length(&self) -> Result<(), DatasetProblem> {
+        let indels = inner_events(&self.tree, &GapPattern::of(&self.alignment.rows)).len();
+        let most = Quantity::TotalRate.limits()[1] * self.alignment.columns() as f64 * self.tree.length();
+        if indels > 2 && indels as f64 > 10.0 * most { Err(DatasetProblem::OnlyGapsDiffer(indels)) } else { Ok(()) }
     }
 
     fn allow_for_codons(&mut self) {
@@ -213,7 +274,7 @@ impl Dataset {
     }
 
     fn measured_scale(&self) -> f64 {
-        let mut fit = Fit::new(self.alignment.alphabet, &self.alignment.rows, &self.tree);
+        let mut fit = Fit::new(self.alignment.alphabet, &holes::masked(&self.holes, &self.alignment.rows), &self.tree);
         if self.overview.translated { fit.rough_scale() } else { fit.evident_scale() }
     }
 
@@ -234,12 +295,18 @@ impl Dataset {
     }
 }
 
-/// The tree of the named rows, and those rows in the order of its tips.
-fn in_tip_order(draft: &Draft, alphabet: Alphabet, mut rows: HashMap<String, Vec<u8>>) -> (Tree, Alignment) {
-    let tree = draft.finish(|name| rows.contains_key(name));
-    let rows = tree.names().iter().filter_map(|name| rows.remove(name)).collect();
-    let alignment = Alignment { alphabet, names: tree.names().to_vec(), rows };
+/// The tree of the alignment's rows, and those rows in the order of its tips.
+fn pruned(draft: &Draft, alignment: Alignment) -> (Tree, Alignment) {
+    let names: HashSet<&str> = alignment.names.iter().map(String::as_str).collect();
+    let tree = draft.finish(|name| names.contains(name));
+    let alignment = in_tip_order(&tree, alignment);
     (tree, alignment)
+}
+
+fn in_tip_order(tree: &Tree, Alignment { alphabet, names, rows }: Alignment) -> Alignment {
+    let mut by_name: HashMap<String, Vec<u8>> = names.into_iter().zip(rows).collect();
+    let rows = tree.names().iter().filter_map(|name| by_name.remove(name)).collect();
+    Alignment { alphabet, names: tree.names().to_vec(), rows }
 }
 
 /// The length that stands in for real ones, if the tree has one. `disagrees` is whether the sequences belie the lengths.
@@ -256,14 +323,6 @@ fn placeholder(draft: &Draft, disagrees: bool) -> Option<f64> {
 
 fn is_other_unit(scale: f64) -> bool {
     !(1.0 / OTHER_UNITS..OTHER_UNITS).contains(&scale)
-}
-
-/// The rows that are mostly end gaps.
-fn fragments(alignment: &Alignment) -> Vec<String> {
-    let is_gap = |code: &&u8| **code == GAP;
-    let end_gaps = |row: &[u8]| row.iter().take_while(is_gap).count() + row.iter().rev().take_while(is_gap).count();
-    let fragments = alignment.names.iter().zip(&alignment.rows).filter(|(_, row)| 2 * end_gaps(row) > row.len());
-    fragments.map(|(name, _)| name.clone()).collect()
 }
 
 /// The SHA-256 of the alignment's bytes followed by the tree's.

@@ -116,19 +116,28 @@ fn with_nearest(row: &str, spare: &[&str]) -> String {
     }
 }
 
-/// The rows and tips that the user named. What is not a name may be a list of them, with commas between.
+/// The rows and tips that the user named.
 pub(crate) fn resolve(wanted: &[String], rows: &[String], tips: &[String]) -> Result<BTreeSet<String>, DatasetProblem> {
-    let find = |name: &str| {
+    look_up(wanted, rows, tips).collect::<Result<_, _>>().map_err(DatasetProblem::NoSuchTaxon)
+}
+
+/// Each row or tip that is named, or else the name. What is not a name may be a list of them, with commas between.
+pub(super) fn look_up(
+    wanted: &[String],
+    rows: &[String],
+    tips: &[String],
+) -> impl Iterator<Item = Result<String, String>> {
+    let find = move |name: &str| {
         let all = || rows.iter().chain(tips);
         // A FASTA header's description need not be typed.
         let mut by_first_word = rows.iter().filter(|row| row.split_whitespace().next() == Some(name));
         all().find(|known| *known == name).or(by_first_word.next().filter(|_| by_first_word.next().is_none())).cloned()
     };
-    let parts = wanted.iter().flat_map(|text| match find(text) {
+    let parts = wanted.iter().flat_map(move |text| match find(text) {
         Some(_) => vec![text.as_str()],
         None => text.split(',').map(str::trim).collect(),
     });
-    parts.map(|name| find(name).ok_or_else(|| DatasetProblem::NoSuchTaxon(name.to_owned()))).collect()
+    parts.map(move |name| find(name).ok_or_else(|| name.to_owned()))
 }
 
 #[cfg(test)]

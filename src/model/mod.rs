@@ -3,6 +3,7 @@
 pub(crate) mod fit;
 mod gap_costs;
 pub(crate) mod law;
+mod nuisance;
 pub(crate) mod prior;
 mod ranges;
 pub(crate) mod sampler;
@@ -13,6 +14,7 @@ mod wag;
 pub(crate) use gap_costs::GapCosts;
 pub use law::Family;
 pub(crate) use law::{ByFamily, Kind, LengthLaw, MAX_LENGTH};
+pub use nuisance::{Faults, Loops, Nuisance, Unevenness};
 pub(crate) use prior::Variant;
 pub use prior::{Model, Parameters, Prior};
 pub use ranges::{Quantity, Ranges};

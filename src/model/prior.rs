@@ -31,7 +31,7 @@ impl Model {
         Self { family: Family::ALL[index / 2], variant: [Variant::Sim, Variant::Rim][index % 2] }
     }
 
-    pub(crate) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         2 * self.family as usize + self.variant as usize
     }
 
@@ -128,7 +128,7 @@ impl Prior {
     #[inline]
     pub fn draw(&self, model: Model, rng: &mut Rng) -> Parameters {
         let root_length = rng.random_range(self.root_length[0]..=self.root_length[1]);
-        let mut uniform = |[low, high]: [f64; 2]| low + (high - low) * rng.random::<f64>();
+        let mut uniform = |range| crate::random::uniform(range, rng);
         let total = libm::exp2(LOG2_10 * uniform(self.log_total_rate));
         let insertion_shape = uniform(self.shapes[model.family]);
         let (ratio, deletion_shape) = match model.variant {

@@ -84,7 +84,7 @@ impl<'a> Batch<'a> {
         limits::SIMULATED_RESIDUES.check(size as u64)?;
         let residues = Residues::new(model, tree);
         let workers = Workers::new(tree);
-        let pipeline = Pipeline { tree, alphabet: model.alphabet, realign };
+        let pipeline = Pipeline::new(tree, model.alphabet, realign);
         Ok(Self { source, residues, pipeline, seed, workers, events, size })
     }
 

@@ -3,6 +3,7 @@
 use super::Pipeline;
 use crate::align::Aligner;
 use crate::alignment::Rows;
+use crate::model::Faults;
 use crate::random::Rng;
 use crate::simulate::{Residues, Simulator};
 use crate::tree::Tree;
@@ -23,7 +24,19 @@ impl<'a> Workspace<'a> {
 
     /// The simulator's last history, given residues and passed through the pipeline.
     pub fn alignment(&mut self, pipeline: &Pipeline, residues: &Residues, rng: &mut Rng) -> Rows {
-        pipeline.align(self.simulator.true_alignment(residues, rng), &mut self.aligner)
+        self.faulty_alignment(pipeline, residues, &Faults::default(), rng)
+    }
+
+    pub fn faulty_alignment(
+        &mut self,
+        pipeline: &Pipeline,
+        residues: &Residues,
+        faults: &Faults,
+        rng: &mut Rng,
+    ) -> Rows {
+        let truth = self.simulator.true_alignment(residues, rng);
+        let given = pipeline.as_given(truth, faults, &mut self.aligner, rng);
+        pipeline.align(given, &mut self.aligner)
     }
 }
 

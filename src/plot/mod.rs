@@ -16,8 +16,8 @@ mod study;
 mod validation;
 pub mod viewport;
 
-pub use render::Theme;
-pub(crate) use render::{render, svg};
+pub(crate) use render::svg;
+pub use render::{Theme, render};
 pub use sheet::{Ink, Sheet};
 pub use study::STUDY_FIGURES;
 

@@ -36,7 +36,7 @@ impl Theme {
 }
 
 /// `scale` is the back end's pixels to a CSS pixel. `font_factor` undoes any scaling of fonts by the back end.
-pub(crate) fn render<B: DrawingBackend>(
+pub fn render<B: DrawingBackend>(
     sheet: &Sheet,
     mut backend: B,
     theme: Theme,

@@ -1,6 +1,5 @@
 //! What a run finds that its reader should know, and how each is worded. Those about the files are in `input`.
 
-use super::Crowding;
 use crate::model::{Kind, Quantity};
 use crate::summary::statistics::quoted_meanings;
 use crate::wording::{count, percent, share_of_simulations, significant};
@@ -24,7 +23,11 @@ pub(crate) enum Caution {
     },
     /// In these statistics, by index, the data lie beyond every simulation.
     OutOfReach(Vec<usize>),
-    Crowded(Crowding),
+    /// The run widened a default prior to this range.
+    Widened {
+        quantity: Quantity,
+        range: [f64; 2],
+    },
     /// The user's range for the root length misses the range of the sequences' lengths.
     RootPriorMisses {
         prior: [u32; 2],
@@ -56,16 +59,12 @@ impl fmt::Display for Caution {
                 "No simulation from the priors was as extreme as the data in {}, so the estimates are extrapolated.",
                 quoted_meanings(statistics.iter().copied())
             ),
-            Self::Crowded(crowding) => {
-                let [first, last] = crowding.columns.map(count);
+            Self::Widened { quantity, range } => {
+                let [low, high] = range.map(|end| significant(end, 3));
                 write!(
                     f,
-                    "Indels crowd together: columns {first} to {last} hold {} of them in {} of the residues. The like \
-                     occurs in {}, which have one rate for all sites. So the rates are averages, and the probabilities \
-                     less sure than they look.",
-                    percent(crowding.indels),
-                    percent(crowding.residues),
-                    share_of_simulations(crowding.p_value)
+                    "The data pressed on the default prior of the {}, so the run widened it: {low} to {high}.",
+                    quantity.label()
                 )
             }
             Self::RootPriorMisses { prior: [low, high], lengths: [shortest, longest] } => write!(

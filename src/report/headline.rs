@@ -1,13 +1,18 @@
 //! The verdict in a sentence, and its grounds. Nothing is decided here.
 
+use super::SURE;
 use super::{IN_RANGE, Misfit, Report, Verdict};
 use crate::input::{FEW_GAPS, SHORT_TREE};
 use crate::model::Family;
+use crate::summary::statistics::UNIQUE_GAPS;
 use crate::summary::statistics::{COUNT, quoted_meanings};
 use crate::wording::{capitalised, list, probability, share_of_simulations, significant};
 
 /// A family below this probability is said to be ruled out.
 const EXCLUDED: f64 = 0.05;
+
+/// With fewer, a verdict says in its first sentence how few it rests on.
+const VERY_FEW_GAPS: f64 = 10.0;
 
 struct Headline {
     summary: String,
@@ -22,6 +27,14 @@ impl Report {
             None if self.verdict == Verdict::Inconclusive => self.inconclusive(),
             None => self.named(),
         };
+        let gaps = self.statistics[UNIQUE_GAPS];
+        if self.verdict.family().is_some() && gaps < VERY_FEW_GAPS {
+            summary.pop();
+            summary += &format!(", but that rests on only {gaps} unique {}.", if gaps == 1.0 { "gap" } else { "gaps" });
+        }
+        if self.is_borderline() {
+            summary += " This is borderline: another seed could give another verdict.";
+        }
         // The paper's votes are not to be read without their track record.
         if self.corrected_validation.is_some() {
             summary = format!(
@@ -31,11 +44,25 @@ impl Report {
                 &summary[1..]
             );
         }
+        if let Some(stretches) = self.set_aside_count() {
+            summary += &format!(" Set aside: {stretches}.");
+            explanation += &format!(
+                " What was set aside cannot be told from faults of annotation: {}. The simulations were treated alike.",
+                self.set_aside_kinds()
+            );
+        }
         if self.input.built_tree {
             explanation += " All of this rests on a neighbour-joining tree, built from the alignment itself.";
         }
         self.summary = summary;
         self.explanation = explanation;
+    }
+
+    /// Whether the verdict is within Monte Carlo error of another.
+    fn is_borderline(&self) -> bool {
+        let best = self.families.best();
+        let is_near_sure = (self.families[best] - SURE).abs() < 2.0 * self.family_errors[best];
+        self.input.gaps_in_threes.is_none() && (self.adequacy.borderline || (self.adequacy.fits && is_near_sure))
     }
 
     fn matched(&self) -> String {
@@ -77,7 +104,7 @@ impl Report {
     }
 
     fn why_unsure(&self) -> String {
-        let gaps = self.input.unique_gaps();
+        let gaps = self.statistics[UNIQUE_GAPS];
         let tree_length = self.input.scaled_tree_length();
         if gaps < FEW_GAPS {
             format!("{gaps} unique gaps are too few; a longer alignment or more taxa would help.")
@@ -96,7 +123,6 @@ impl Report {
         let matched = self.matched();
         let reason = match misfit {
             Misfit::GapsInThrees => "too many gaps come in threes, as whole codons do".to_owned(),
-            Misfit::Suspect { taxon } => format!("even the most probable, {name}, cannot explain {taxon}"),
             Misfit::Hump(hump) => format!("too many indels are about {} residues long", hump.length),
             Misfit::Statistics => format!("even the most probable, {name}, reproduces only {matched}"),
         };
@@ -104,17 +130,13 @@ impl Report {
             Misfit::GapsInThrees => format!(
                 "In coding DNA the probabilities below mean little. The most probable law, {name}, reproduces {matched}."
             ),
-            Misfit::Suspect { .. } => format!(
-                "A truncated or misannotated sequence is the usual cause, and it can make a wrong law look certain. \
-                 Remove or mend it, and run again. The model reproduces {matched}."
-            ),
             Misfit::Hump(hump) => format!(
-                "A second hump as strong occurs in {} from the most probable law, {name}. A repeat or a missing exon \
-                 of that size can cause it, and it can make a long-tailed law look certain. The model reproduces {matched}.",
+                "A second hump as strong occurs in {} from the most probable law, {name}. A repeat of that size \
+                 can cause it, and it can make a long-tailed law look certain. The model reproduces {matched}.",
                 share_of_simulations(hump.p_value)
             ),
             Misfit::Statistics => format!(
-                "It misses {}. A truncated or misannotated sequence is the usual cause.",
+                "It misses {}, although its simulations had uneven rates and faults like these data's.",
                 quoted_meanings((0..COUNT).filter(|&k| !IN_RANGE.contains(&self.adequacy.p_values[k])))
             ),
         };

@@ -3,20 +3,24 @@
 
 mod caution;
 mod checks;
+mod deletion_bias;
 mod distribution;
 mod headline;
 mod misfit;
 mod ranking;
+mod set_aside;
 mod settings;
 pub(crate) mod text;
 mod verdict;
 
 pub(crate) use caution::{Bound, Caution};
 pub(crate) use checks::{Crowding, Hump};
+pub use deletion_bias::DeletionBias;
 pub(crate) use distribution::Histogram;
 pub use distribution::Interval;
 pub(crate) use misfit::Misfit;
 pub(crate) use ranking::{RankedGap, Ranking, Suspect};
+pub use set_aside::SetAside;
 pub use settings::{AlignerChoice, Effort, Method, Settings};
 pub use verdict::Verdict;
 
@@ -55,6 +59,12 @@ pub struct Report {
     /// The most probable model, which the adequacy test simulates.
     pub model: Model,
     pub parameters: Estimates,
+    /// Absent from reports of release 0.1.0.
+    #[serde(default)]
+    pub deletion_bias: Option<DeletionBias>,
+    /// By row, and from left to right.
+    #[serde(default)]
+    pub set_aside: Vec<SetAside>,
     pub adequacy: Adequacy,
     /// The least likely first.
     pub suspects: Vec<Suspect>,
@@ -63,6 +73,9 @@ pub struct Report {
     /// Where a posterior presses on its prior: the ranges to try instead.
     #[serde(default)]
     pub wider_priors: Ranges,
+    /// The default ranges that the run widened by itself. `prior` has them too.
+    #[serde(default)]
+    pub widened_priors: Ranges,
     pub gap_lengths: GapLengths,
     pub validation: Validation,
     /// Under the paper's method: the same on its own corrected rows, as its authors scored it.
@@ -70,7 +83,7 @@ pub struct Report {
     /// Without each statistic in turn, and last with all of them.
     pub left_out: Vec<LeftOut>,
     pub input: Overview,
-    /// Of the alignment that was analysed: after realignment, where there was one.
+    /// Of the alignment that was analysed: after realignment, where there was one, and without what was set aside.
     pub statistics: Statistics,
     /// In Newick, as it was simulated: pruned, rooted and multiplied by `input.tree_scale`.
     #[serde(default)]
@@ -108,7 +121,7 @@ impl Report {
 
     /// Why the verdict is a poor fit, if it is.
     pub(crate) fn misfit(&self) -> Option<Misfit> {
-        Misfit::find(&self.input, &self.adequacy, &self.suspects)
+        Misfit::find(&self.input, &self.adequacy)
     }
 
     /// Fewer than were read, where some were mostly unknown residues.
@@ -181,6 +194,9 @@ impl Estimates {
 pub struct Adequacy {
     /// False if there is a [`Misfit`].
     pub fits: bool,
+    /// Whether a check is so near its threshold that another seed might reverse `fits`.
+    #[serde(default)]
+    pub borderline: bool,
     /// The adequacy match (AM): the share of the p-values in range.
     #[serde(rename = "match")]
     pub matched: f64,
@@ -198,6 +214,13 @@ pub struct Adequacy {
 }
 
 impl Adequacy {
+    /// Of the two checks: the share of replicates with as low an AM, and the hump's p-value.
+    pub(crate) fn lowest_p_value(&self) -> f64 {
+        let as_low: u32 = self.histogram.iter().take(self.in_range() + 1).sum();
+        let of_match = f64::from(as_low) / f64::from(self.histogram.iter().sum::<u32>());
+        self.hump.map_or(of_match, |hump| hump.p_value.min(of_match))
+    }
+
     /// The number of statistics in range.
     pub fn in_range(&self) -> usize {
         self.p_values.iter().filter(|p| IN_RANGE.contains(p)).count()

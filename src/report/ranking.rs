@@ -24,7 +24,7 @@ pub struct Suspect {
     pub columns: [usize; 2],
     /// The share of replicates in which any row is as odd.
     pub p_value: f64,
-    /// Whether this alone makes the fit poor.
+    /// Whether this alone made the fit poor, which only release 0.1.0 allowed.
     pub decisive: bool,
 }
 

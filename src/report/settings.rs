@@ -65,9 +65,12 @@ pub struct Settings {
     pub seed: u64,
     #[serde(default, skip_serializing_if = "Ranges::is_empty")]
     pub priors: Ranges,
-    /// Sequences to leave out. This and the next shape the data set, before any inference.
+    /// Sequences to leave out. This and the next two shape the data set, before any inference.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exclude: Vec<String>,
+    /// Sequences on whose branch the tree is rooted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outgroup: Vec<String>,
     /// Whether the tree is built from the alignment.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub build_tree: bool,
@@ -82,6 +85,7 @@ impl Default for Settings {
             seed: 1,
             priors: Ranges::new(),
             exclude: Vec::new(),
+            outgroup: Vec::new(),
             build_tree: false,
         }
     }

@@ -23,6 +23,12 @@ struct Mark {
     earlier: u32,
 }
 
+/// A run of columns, in terms of the root's residues.
+pub(crate) enum Origin {
+    Root(Range<u32>),
+    Inserted { after: u32, length: u32 },
+}
+
 /// Buffers that are kept between simulations.
 #[derive(Default)]
 pub(crate) struct Columns {
@@ -37,7 +43,14 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    pub(crate) fn build(&mut self, tree: &Tree, history: &History, pattern: &mut GapPattern) {
+    /// `visit` learns where in the root each run of the pattern comes from.
+    pub(crate) fn build(
+        &mut self,
+        tree: &Tree,
+        history: &History,
+        pattern: &mut GapPattern,
+        visit: impl FnMut(Origin),
+    ) {
         pattern.reset(tree.taxa(), history.tip_lengths(tree));
         let root = Mark { tips: 0..tree.taxa() as u32, block: 0..history.lengths[0], earlier: 0 };
         with_avx2(
@@ -46,8 +59,8 @@ impl Columns {
                 self.mark_events(tree, history);
                 // With a constant word count the loops over words disappear.
                 match tree.taxa().div_ceil(64) {
-                    1 => self.sweep(root, 1, pattern),
-                    words => self.sweep(root, words, pattern),
+                    1 => self.sweep(root, 1, pattern, visit),
+                    words => self.sweep(root, words, pattern, visit),
                 }
             },
         );
@@ -117,7 +130,7 @@ impl Columns {
     }
 
     #[inline(always)]
-    fn sweep(&mut self, root: Mark, words: usize, pattern: &mut GapPattern) {
+    fn sweep(&mut self, root: Mark, words: usize, pattern: &mut GapPattern, mut visit: impl FnMut(Origin)) {
         // Blocks cannot nest deeper than there are marks.
         if self.masks.len() < self.marks.len() * words {
             self.masks.resize(self.marks.len() * words, 0);
@@ -146,11 +159,18 @@ impl Columns {
             if block.is_empty() {
                 let Some(rest) = outer.pop() else { return };
                 (block, link) = rest;
-                depth = depth - 1;
+                depth -= 1;
                 continue;
             }
             let next = next_break(breaks, block.start + 1);
-            pattern.push(next - block.start, &masks[depth * words..][..words]);
+            if pattern.push(next - block.start, &masks[depth * words..][..words]) {
+                visit(match outer.first() {
+                    None => Origin::Root(block.start..next),
+                    Some((rest, _)) => {
+                        Origin::Inserted { after: rest.start.saturating_sub(1), length: next - block.start }
+                    }
+                });
+            }
             block.start = next;
             link = latest[next as usize];
         }

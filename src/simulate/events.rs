@@ -1,7 +1,9 @@
 //! Draws the insertions and deletions of one simulation. Only the sequence's length matters here.
 
+use super::landscape::Landscape;
 use crate::error::MOST_GROWTH;
 use crate::model::Kind;
+use crate::model::Unevenness;
 use crate::model::sampler::LengthSampler;
 use crate::model::{MAX_LENGTH, Parameters};
 use crate::processor::with_avx2;
@@ -29,18 +31,23 @@ pub struct History {
     pub events: Vec<Event>,
     /// The sequence's length at each node.
     pub lengths: Vec<u32>,
+    pub(crate) landscape: Landscape,
 }
 
 impl History {
     /// Replaces this history by a new one. Returns false for a draw that must be repeated, because a sequence
     /// outgrew [`MOST_GROWTH`] or nothing survived.
-    pub(crate) fn draw(&mut self, tree: &Tree, parameters: &Parameters, rng: &mut Rng) -> bool {
+    pub(crate) fn draw(&mut self, tree: &Tree, parameters: &Parameters, rates: &Unevenness, rng: &mut Rng) -> bool {
+        self.landscape.draw(tree, parameters.root_length, rates, rng);
         with_avx2(
             #[inline(always)]
             || {
                 // A copy can stay in registers.
                 let mut own = rng.clone();
-                let is_whole = self.walk(tree, parameters, &mut own);
+                let is_whole = match self.landscape.has_loops() {
+                    true => self.walk::<true>(tree, parameters, &mut own),
+                    false => self.walk::<false>(tree, parameters, &mut own),
+                };
                 *rng = own;
                 is_whole
             },
@@ -48,8 +55,10 @@ impl History {
     }
 
     #[inline(always)]
-    fn walk(&mut self, tree: &Tree, parameters: &Parameters, rng: &mut Rng) -> bool {
-        let &Parameters { insertion_rate, deletion_rate, root_length, .. } = parameters;
+    fn walk<const LOOPS: bool>(&mut self, tree: &Tree, parameters: &Parameters, rng: &mut Rng) -> bool {
+        let root_length = parameters.root_length;
+        let insertion_rate = parameters.insertion_rate * self.landscape.peak();
+        let deletion_rate = parameters.deletion_rate * self.landscape.peak();
         let nodes = tree.nodes();
         self.events.clear();
         self.lengths.resize(nodes.len(), 0);
@@ -69,7 +78,10 @@ impl History {
         let mut survivors = false;
         for (v, node) in nodes.iter().enumerate().skip(1) {
             let mut length = self.lengths[node.parent as usize];
-            let mut time = node.branch_length;
+            let mut time = self.landscape.exposure(v, node.branch_length);
+            if LOOPS {
+                self.landscape.inherit(node.parent as usize, v);
+            }
             loop {
                 let inserting = insertion_rate * f64::from(length + 1);
                 let rate = inserting + deletion_rate * f64::from(length + OVERHANG);
@@ -93,7 +105,11 @@ impl History {
                     (Kind::Insertion, slot, drawn_length, length + drawn_length),
                     (Kind::Deletion, first, lost, length - lost),
                 );
-                self.events.push(Event { node: v as u32, kind, position, length: changed, drawn_length });
+                let event = Event { node: v as u32, kind, position, length: changed, drawn_length };
+                if LOOPS && (changed == 0 || !self.landscape.admits(&event, rng)) {
+                    continue;
+                }
+                self.events.push(event);
                 self.events.truncate(self.events.len() - usize::from(changed == 0));
                 length = after;
                 if length > MOST_GROWTH * root_length {

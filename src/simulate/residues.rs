@@ -29,15 +29,27 @@ impl Residues {
         self.alphabet
     }
 
-    /// Each tip's row, with its gaps.
-    pub(crate) fn evolve(&self, tree: &Tree, pattern: &GapPattern, rng: &mut Rng) -> Rows {
+    /// Each tip's row, with its gaps. `rate_class` is asked once for each column, in order.
+    pub(crate) fn evolve(
+        &self,
+        tree: &Tree,
+        pattern: &GapPattern,
+        rate_class: impl FnMut(&mut Rng) -> u8,
+        rng: &mut Rng,
+    ) -> Rows {
         match self.alphabet {
-            Alphabet::Dna => self.evolve_with::<4>(tree, pattern, rng),
-            Alphabet::Protein => self.evolve_with::<20>(tree, pattern, rng),
+            Alphabet::Dna => self.evolve_with::<4>(tree, pattern, rate_class, rng),
+            Alphabet::Protein => self.evolve_with::<20>(tree, pattern, rate_class, rng),
         }
     }
 
-    fn evolve_with<const STATES: usize>(&self, tree: &Tree, pattern: &GapPattern, rng: &mut Rng) -> Rows {
+    fn evolve_with<const STATES: usize>(
+        &self,
+        tree: &Tree,
+        pattern: &GapPattern,
+        mut rate_class: impl FnMut(&mut Rng) -> u8,
+        rng: &mut Rng,
+    ) -> Rows {
         const BLOCK: usize = 64;
         let (tables, _) = self.thresholds.as_chunks::<STATES>();
         let mut states = vec![[0u8; BLOCK]; tree.nodes().len()];
@@ -48,7 +60,7 @@ impl Residues {
             for start in (0..run.length as usize).step_by(BLOCK) {
                 let width = BLOCK.min(run.length as usize - start);
                 let mut classes = [0u8; BLOCK];
-                classes[..width].fill_with(|| rng.random::<u8>() % RATE_CLASSES as u8);
+                classes[..width].fill_with(|| rate_class(rng));
                 // The process is stationary, so an inserted column may as well start at the root.
                 for (v, node) in tree.nodes().iter().enumerate() {
                     let held = holders[node.tips.end as usize] > holders[node.tips.start as usize];

@@ -27,7 +27,7 @@ pub fn example() -> Vec<File> {
         let parameters = Parameters::simple(family, shape, rng.random_range(350..600), rate);
         let mut workspace = Workspace::new(&tree);
         workspace.simulator.draw(&mut rng, |_| parameters).expect("these rates cannot run away");
-        let pipeline = Pipeline { tree: &tree, alphabet: Alphabet::Dna, realign: true };
+        let pipeline = Pipeline::new(&tree, Alphabet::Dna, true);
         let residues = Residues::new(&Substitution::typical(Alphabet::Dna), &tree);
         let mut rows = workspace.alignment(&pipeline, &residues, &mut rng);
         let mut name = format!("gene {:02}, true {}", index + 1, family.label());

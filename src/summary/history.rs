@@ -8,6 +8,11 @@ use crate::model::Kind;
 use crate::tree::Tree;
 use std::ops::Range;
 
+/// Hardly any exon is shorter.
+pub(crate) const SHORTEST_FAULT: u32 = 12;
+/// An aligner moves the ends of a gap by about so many columns from row to row.
+const SLACK: u32 = 4;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct ApparentEvent {
     pub node: usize,
@@ -15,20 +20,15 @@ pub(crate) struct ApparentEvent {
     /// Residues gained or lost. The columns may hold other lineages' insertions too.
     pub length: u32,
     pub columns: Range<u32>,
+    /// Whether a fault could have made it: it is in one row, or it is long and recurs on another branch.
+    pub is_lone: bool,
 }
 
-impl ApparentEvent {
-    /// End gaps cost the aligner nothing, so their lengths say little.
-    pub(crate) fn touches_an_end(&self, columns: u32) -> bool {
-        self.columns.start == 0 || self.columns.end == columns
-    }
-}
-
-/// Without those that touch an end of the alignment.
+/// Without those that touch an end of the alignment: end gaps cost the aligner nothing, so they say little.
 pub(crate) fn inner_events(tree: &Tree, pattern: &GapPattern) -> Vec<ApparentEvent> {
     let width = pattern.columns();
     let mut events = apparent_events(tree, pattern);
-    events.retain(|event| !event.touches_an_end(width));
+    events.retain(|event| event.columns.start > 0 && event.columns.end < width);
     events
 }
 
@@ -72,12 +72,34 @@ pub(crate) fn apparent_events(tree: &Tree, pattern: &GapPattern) -> Vec<Apparent
                 }
                 _ => {
                     open[v] = Some(events.len());
-                    events.push(ApparentEvent { node: v, kind, length: run.length, columns: columns.clone() });
+                    events.push(ApparentEvent {
+                        node: v,
+                        kind,
+                        length: run.length,
+                        columns: columns.clone(),
+                        is_lone: node.is_tip(),
+                    });
                 }
             }
         }
     }
+    mark_recurring(&mut events);
     events
+}
+
+fn mark_recurring(events: &mut [ApparentEvent]) {
+    let long: Vec<usize> = (0..events.len()).filter(|&i| events[i].length >= SHORTEST_FAULT).collect();
+    for (k, &i) in long.iter().enumerate() {
+        let Range { start, end } = events[i].columns;
+        for &j in &long[k + 1..] {
+            if events[j].columns.start > start + SLACK {
+                break;
+            } else if events[j].columns.end.abs_diff(end) <= SLACK {
+                events[i].is_lone = true;
+                events[j].is_lone = true;
+            }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -90,7 +112,10 @@ mod tests {
         let tree = newick::read("((a:1,b:1):1,(c:1,d:1):1);").unwrap().finish(|_| true);
         let rows = fasta::read(">a\nA-----A\n>b\nAC---CA\n>c\nACGGGCA\n>d\nAC---CA").unwrap().rows;
         let events = apparent_events(&tree, &GapPattern::of(&rows));
-        let deletion = ApparentEvent { node: 2, kind: Kind::Deletion, length: 2, columns: 1..6 };
-        assert_eq!(events, [deletion, ApparentEvent { node: 5, kind: Kind::Insertion, length: 3, columns: 2..5 }]);
+        let deletion = ApparentEvent { node: 2, kind: Kind::Deletion, length: 2, columns: 1..6, is_lone: true };
+        assert_eq!(
+            events,
+            [deletion, ApparentEvent { node: 5, kind: Kind::Insertion, length: 3, columns: 2..5, is_lone: true }]
+        );
     }
 }

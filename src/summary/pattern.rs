@@ -76,13 +76,15 @@ impl GapPattern {
         self.extremes = row_lengths.fold([u32::MAX, 0], |[low, high], length| [low.min(length), high.max(length)]);
     }
 
-    /// Appends a run, unless no row holds it.
+    /// Appends a run, unless no row holds it. Returns whether it did.
     #[inline(always)]
-    pub(crate) fn push(&mut self, length: u32, mask: &[u64]) {
-        if mask.iter().any(|&word| word != 0) {
+    pub(crate) fn push(&mut self, length: u32, mask: &[u64]) -> bool {
+        let is_held = mask.iter().any(|&word| word != 0);
+        if is_held {
             self.lengths.push(length);
             self.masks.extend_from_slice(mask);
         }
+        is_held
     }
 
     pub fn columns(&self) -> u32 {

@@ -1,5 +1,6 @@
 //! Long stretches that one row lacks or has to itself: the marks of a truncated or misannotated sequence.
 
+use crate::alignment::holders;
 use crate::alphabet::GAP;
 use crate::numeric::square;
 use serde::{Deserialize, Serialize};
@@ -28,18 +29,7 @@ impl Oddity {
 pub(crate) struct Stretch {
     /// The columns in which the row is odd, less those in which it is like the rest.
     pub size: u32,
-    /// Those in which it is like the rest.
-    pub interruptions: u32,
     pub columns: Range<usize>,
-}
-
-/// For each column, the rows that have a residue there.
-fn holders(rows: &[Vec<u8>]) -> Vec<u16> {
-    let mut holders = vec![0; rows[0].len()];
-    for row in rows {
-        holders.iter_mut().zip(row).for_each(|(count, &code)| *count += u16::from(code != GAP));
-    }
-    holders
 }
 
 /// For each row, what it lacks at its barer end as a share of its own length, and the columns of that end. A column
@@ -88,10 +78,9 @@ fn largest(columns: Range<usize>, score: impl Fn(usize) -> i32) -> Stretch {
             start = c + 1;
             sum = 0;
         } else if sum as u32 > best.size {
-            best = Stretch { size: sum as u32, interruptions: 0, columns: start..c + 1 };
+            best = Stretch { size: sum as u32, columns: start..c + 1 };
         }
     }
-    best.interruptions = best.columns.clone().filter(|&c| score(c) < 0).count() as u32;
     best
 }
 
@@ -104,8 +93,8 @@ mod tests {
         let whole = [vec![0; 20], vec![GAP; 5], vec![0; 60]].concat();
         let cut = [vec![0; 45], vec![GAP; 20], vec![0; 2], vec![GAP; 17], vec![0]].concat();
         let found = stretches(&[whole.clone(), cut, whole]);
-        assert_eq!(found[1][0], Stretch { size: 35, interruptions: 2, columns: 45..84 });
-        assert_eq!(found[1][2], Stretch { size: 5, interruptions: 0, columns: 20..25 });
+        assert_eq!(found[1][0], Stretch { size: 35, columns: 45..84 });
+        assert_eq!(found[1][2], Stretch { size: 5, columns: 20..25 });
         assert_eq!(found[0], <[Stretch; 3]>::default());
     }
 }

@@ -32,10 +32,14 @@ impl Draft {
     /// The tree of the tips that `keep` accepts, of which there must be two or more. A tree written with three or
     /// more branches at its top is unrooted, and gets its root at its midpoint.
     pub fn finish(&self, keep: impl Fn(&str) -> bool) -> Tree {
-        let (_, whole_top, whole) = self.pruned(|_| true);
         let (names, top, mut graph) = self.pruned(keep);
-        let root = if self.unrooted || whole[whole_top].len() > 2 { midpoint(&mut graph, &names) } else { top };
+        let root = if self.is_unrooted() { midpoint(&mut graph, &names) } else { top };
         ordered(&graph, &names, root)
+    }
+
+    pub(crate) fn is_unrooted(&self) -> bool {
+        let (_, top, graph) = self.pruned(|_| true);
+        self.unrooted || graph[top].len() > 2
     }
 
     /// With the root where it stands, for a tree that was finished before it was stored. Pruning can leave a root with
@@ -59,6 +63,30 @@ impl Draft {
             graph[node.parent].push((v, node.branch_length));
         }
         (names, top, graph)
+    }
+}
+
+impl Tree {
+    /// With its root on the branch that parts the outgroup from the other tips, if one does. A root that is on that
+    /// branch already stays; otherwise it goes halfway along it.
+    pub(crate) fn rooted_on(&self, is_outgroup: impl Fn(&str) -> bool) -> Option<Self> {
+        let marked: Vec<bool> = self.names.iter().map(|name| is_outgroup(name)).collect();
+        let parts_them = |node: &Node| {
+            let within = marked[node.tips.start as usize];
+            (0..).zip(&marked).all(|(tip, &mark)| node.tips.contains(&tip) == (mark == within))
+        };
+        let branches: Vec<usize> = (1..self.nodes.len()).filter(|&v| parts_them(&self.nodes[v])).collect();
+        let &[below] = &branches[..] else { return (branches.len() == 2).then(|| self.clone()) };
+        let mut graph: Graph = vec![Vec::new(); self.nodes.len()];
+        for (v, node) in self.nodes.iter().enumerate().skip(1) {
+            graph[v].push((node.parent as usize, node.branch_length));
+            graph[node.parent as usize].push((v, node.branch_length));
+        }
+        let name = |node: &Node| node.is_tip().then(|| self.names[node.tips.start as usize].as_str());
+        let names: Vec<_> = self.nodes.iter().map(name).collect();
+        let root =
+            split(&mut graph, [self.nodes[below].parent as usize, below], [self.nodes[below].branch_length / 2.0; 2]);
+        Some(ordered(&graph, &names, root))
     }
 }
 
@@ -97,6 +125,11 @@ fn midpoint(graph: &mut Graph, names: &[Option<&str>]) -> usize {
     if let Some(&(at, _)) = [(above, up), (below, down)].iter().find(|&&(v, off)| off <= 1e-12 && names[v].is_none()) {
         return at;
     }
+    split(graph, [above, below], [up, down])
+}
+
+/// Adds a node on the branch between two others, at these distances from them, and returns it.
+fn split(graph: &mut Graph, [above, below]: [usize; 2], [up, down]: [f64; 2]) -> usize {
     let middle = graph.len();
     for (v, other, length) in [(above, below, up), (below, above, down)] {
         graph[v].retain(|&(w, _)| w != other);
@@ -151,6 +184,16 @@ mod tests {
         for text in ["(a:1,b:2,(c:1,d:7):1);", "(d:7,c:1,(b:2,a:1):1);"] {
             assert_eq!(finished(text, ""), "(((a:1,b:2):1,c:1):2,d:5);");
         }
+    }
+
+    #[test]
+    fn an_outgroup_roots_the_tree_on_its_own_branch() {
+        let tree = newick::read("((a:1,b:2):1,((c:4,d:1):2,e:1):3);").unwrap().finish(|_| true);
+        let rooted = |outgroup: &str| tree.rooted_on(|name| outgroup.contains(name)).map(|tree| newick::write(&tree));
+        assert_eq!(rooted("c").unwrap(), "((((a:1,b:2):4,e:1):2,d:1):2,c:2);");
+        assert_eq!(rooted("abe").unwrap(), "(((a:1,b:2):4,e:1):1,(c:4,d:1):1);");
+        assert_eq!(rooted("ab"), Some(newick::write(&tree)));
+        assert_eq!((rooted("ac"), rooted("abcde")), (None, None));
     }
 
     #[test]

@@ -60,6 +60,23 @@ impl Tree {
         depths
     }
 
+    /// The other tips, nearest first.
+    pub(crate) fn relatives(&self, tip: usize) -> Vec<u32> {
+        let depths = self.depths();
+        // The depth at which each node's lineage parts from the tip's.
+        let mut parting = vec![0.0; self.nodes.len()];
+        let mut others = Vec::new();
+        for (v, node) in self.nodes.iter().enumerate() {
+            let is_ancestor = node.tips.contains(&(tip as u32));
+            parting[v] = if is_ancestor { depths[v] } else { parting[node.parent as usize] };
+            if node.is_tip() && !is_ancestor {
+                others.push((depths[v] - 2.0 * parting[v], node.tips.start));
+            }
+        }
+        others.sort_by(|a, b| a.0.total_cmp(&b.0));
+        others.into_iter().map(|(_, other)| other).collect()
+    }
+
     pub fn scaled(&self, factor: f64) -> Self {
         self.with_lengths(|node| node.branch_length * factor)
     }

@@ -49,7 +49,7 @@ fn the_network_keeps_its_log_loss() {
     const CASES: usize = 8_000;
     for (set, alphabet, measured) in [("dna6", Alphabet::Dna, 0.358), ("protein16", Alphabet::Protein, 0.087)] {
         let tree = read_tree(&file(&path("tests/data/truth").join(set).join("tree.nwk"))).unwrap();
-        let pipeline = Pipeline { tree: &tree, alphabet, realign: true };
+        let pipeline = Pipeline::new(&tree, alphabet, true);
         let residues = Residues::new(&Substitution::typical(alphabet), &tree);
         let prior = Prior { log_total_rate: [-1.5, -1.0], ..Prior::published(300, 300) };
         let losses = Workers::new(&tree).map(0..CASES, |workspace, index| {

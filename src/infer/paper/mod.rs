@@ -8,7 +8,7 @@ mod table;
 use super::adequacy::{self, Ties};
 use super::network::{by_family, by_variant};
 use super::runner::{DRAW_WORK, SimulationRunner};
-use super::screen::Screen;
+use super::screen::{Realism, Screen};
 use super::validation::validate;
 use super::{Findings, estimates, prior_bounds};
 use crate::RunError;
@@ -17,9 +17,10 @@ use crate::numeric::argmax;
 use crate::pipeline::Pipeline;
 use crate::progress::{Monitor, Tracker};
 use crate::random::Purpose;
+use crate::report::DeletionBias;
 use crate::report::Effort;
 use crate::report::{LeftOut, Ranking, Validation, Variants};
-use crate::summary::features::Summary;
+use crate::summary::Summary;
 use crate::summary::statistics::COUNT;
 use crate::summary::{Statistics, statistics_of};
 use crate::tree::Tree;
@@ -74,7 +75,7 @@ pub fn classify(
     statistics: &[Statistics],
     monitor: Monitor,
 ) -> Result<Vec<[f64; 3]>, RunError> {
-    let pipeline = Pipeline { tree, alphabet: model.alphabet, realign: true };
+    let pipeline = Pipeline::new(tree, model.alphabet, true);
     let size = f64::from(prior.root_length[1]) * tree.taxa() as f64;
     let runner = &mut SimulationRunner::new(pipeline, model, size, 1, Tracker::new(monitor, work(Effort::Standard)));
     let (table, metric) = prepare(runner, prior, Effort::Standard)?;
@@ -89,7 +90,7 @@ pub(super) fn run(
     effort: Effort,
 ) -> Result<Findings, RunError> {
     let observed = Summary::of(rows);
-    let screen = Screen::fit(runner, prior, &observed, PILOTS)?;
+    let screen = Screen::fit(runner, Realism::Flawless, prior, &observed, PILOTS)?;
     let realigned = runner.run("Simulating test cases", Purpose::Test, 0..TESTS, |draw| {
         Ok((screen.draw(draw, prior)?.0.family, Summary::of(&draw.alignment()).statistics))
     })?;
@@ -111,11 +112,12 @@ pub(super) fn run(
     let of_family: Vec<_> = averaged.iter().copied().filter(|parameters| parameters.family == family).collect();
     let nearest_of = |model: Model| table.parameters(runner, &found.by_model[model.index()].0[..RESAMPLED]);
     let posterior = nearest_of(model)?;
-    let both_variants = |family| {
+    let both_variants = |family| -> Result<_, RunError> {
         Ok([nearest_of(Model { family, variant: Variant::Sim })?, nearest_of(Model { family, variant: Variant::Rim })?]
             .concat())
     };
-    let by_families = Family::ALL.into_iter().map(both_variants).collect::<Result<Vec<_>, RunError>>()?;
+    let [zipf, geometric, poisson] = Family::ALL.map(both_variants);
+    let by_families = ByFamily { zipf: zipf?, geometric: geometric?, poisson: poisson? };
 
     // The regressions have no noise, so they would predict 0.2 of a rare kind of gap in every replicate, and data with
     // none of it would always fail. The replicates are therefore really realigned.
@@ -124,8 +126,10 @@ pub(super) fn run(
             draw.history_from(&posterior)?;
             Ok(statistics_of(&draw.alignment()))
         })?;
-    let gap_lengths =
-        adequacy::predict_gap_lengths(runner, &observed, |family| &by_families[family as usize], PREDICTIONS)?;
+    let gap_lengths = adequacy::predict_gap_lengths(runner, &observed, PREDICTIONS, |family, draw| {
+        draw.history_from(&by_families[family])?;
+        Ok(Realism::Flawless.summary(draw))
+    })?;
 
     runner.tracker.begin("Leaving out one statistic at a time", 0.0)?;
     let [on_realigned, on_corrected] = score(&truths, found.nearest[1..].iter());
@@ -138,6 +142,7 @@ pub(super) fn run(
         variants: Variants { sim, rim, error: error(sim) },
         model,
         parameters: estimates::estimate(prior, &averaged, family, &of_family),
+        deletion_bias: DeletionBias::of(&averaged),
         cautions: pressed.cautions,
         wider_priors: pressed.wider,
         posterior,

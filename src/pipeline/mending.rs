@@ -1,0 +1,61 @@
+//! Takes stretches out of the evidence without leaving a gap, which would itself count as an indel.
+
+use crate::alignment::{Rows, keep_columns, occupied_columns};
+use crate::alphabet::{GAP, UNKNOWN};
+use std::ops::Range;
+
+/// Marks a cell while its stretch is being replaced. No alphabet has this code.
+const VOID: u8 = u8::MAX;
+
+/// Replaces each cell of these rows' stretches by `choose(own, relative)`, where `relative` is the cell of the nearest
+/// row that has no such stretch there, if there is one.
+pub(super) fn inherit<R: AsRef<[u32]>>(
+    rows: &mut [Vec<u8>],
+    stretches: &[(usize, Range<usize>)],
+    relatives: impl Fn(usize) -> R,
+    choose: impl Fn(u8, Option<u8>) -> u8,
+) {
+    let mut cells: Rows = stretches.iter().map(|(row, columns)| rows[*row][columns.clone()].to_vec()).collect();
+    for (row, columns) in stretches {
+        rows[*row][columns.clone()].fill(VOID);
+    }
+    for ((row, columns), cells) in stretches.iter().zip(&mut cells) {
+        let relatives = relatives(*row);
+        for (column, cell) in columns.clone().zip(cells) {
+            let mut offered = relatives.as_ref().iter().map(|&other| rows[other as usize][column]);
+            *cell = choose(*cell, offered.find(|&code| code != VOID));
+        }
+    }
+    for ((row, columns), cells) in stretches.iter().zip(cells) {
+        rows[*row][columns.clone()].copy_from_slice(&cells);
+    }
+}
+
+/// An alignment in which some stretches have their nearest relative's gaps, and unknown residues between those.
+pub(crate) struct Mended {
+    pub rows: Rows,
+    /// For each column, the one that it was. Those that only the stretches held are gone.
+    pub columns: Vec<usize>,
+}
+
+impl Mended {
+    pub(crate) fn new<R: AsRef<[u32]>>(
+        aligned: &[Vec<u8>],
+        stretches: &[(usize, Range<usize>)],
+        relatives: impl Fn(usize) -> R,
+    ) -> Self {
+        let mut rows = aligned.to_vec();
+        inherit(&mut rows, stretches, relatives, |_, relative| match relative {
+            Some(GAP) | None => GAP,
+            Some(_) => UNKNOWN,
+        });
+        let columns = occupied_columns(&rows);
+        keep_columns(&mut rows, &columns);
+        Self { rows, columns }
+    }
+
+    /// Where some columns, of which there must be one or more, were before.
+    pub(crate) fn origin(&self, columns: &Range<u32>) -> Range<usize> {
+        self.columns[columns.start as usize]..self.columns[columns.end as usize - 1] + 1
+    }
+}
