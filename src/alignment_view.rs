@@ -1,5 +1,8 @@
 //! An alignment and its tree, ready to be looked at: its gaps as blocks, and what each statistic counts in it.
 
+use crate::pipeline::Reason;
+use crate::pipeline::mending::Mended;
+use crate::report::SetAside;
 use crate::alignment::{Alignment, gaps_in};
 use crate::alphabet::{Alphabet, GAP};
 use crate::formats::newick;
@@ -37,6 +40,8 @@ pub struct AlignmentView {
     /// Each unique gap, once for every run of neighbouring rows that share it.
     pub gaps: Vec<Block>,
     pub gaps_by_column: Vec<u32>,
+    /// These belong to a report, and are stored with it.
+    pub set_aside: Vec<(Block, Reason)>,
 }
 
 impl AlignmentView {
@@ -59,11 +64,36 @@ impl AlignmentView {
                 }
             }
         }
-        Some(Self { alignment, tree, gaps, gaps_by_column })
+        Some(Self { alignment, tree, gaps, gaps_by_column, set_aside: Vec::new() })
     }
 
-    /// The gaps, columns or row that a statistic counts.
+    /// With the stretches that a report on this alignment set aside.
+    pub fn with_set_aside(&self, stretches: &[SetAside]) -> Self {
+        let rows: HashMap<&String, usize> = self.alignment.names.iter().zip(0..).collect();
+        let placed = |SetAside { taxon, columns: [first, last], reason, .. }: &SetAside| {
+            let row = *rows.get(taxon)?;
+            let block = Block { rows: row..row + 1, columns: first.checked_sub(1)?..*last };
+            (first <= last && *last <= self.alignment.columns()).then_some((block, *reason))
+        };
+        Self { set_aside: stretches.iter().filter_map(placed).collect(), ..self.clone() }
+    }
+
+    /// The gaps, columns or row that a statistic counts, once what was set aside is mended.
     pub fn counted_by(&self, statistic: usize) -> Highlight {
+        let Some(tree) = self.tree.as_ref().filter(|_| !self.set_aside.is_empty()) else {
+            return self.counted_as_it_stands(statistic);
+        };
+        let stretches: Vec<_> = self.set_aside.iter().map(|(block, _)| (block.rows.start, block.columns.clone())).collect();
+        let mended = Mended::new(&self.alignment.rows, &stretches, |row| tree.relatives(row));
+        let alignment = Alignment { rows: mended.rows.clone(), names: Vec::new(), ..self.alignment };
+        let mut lit = Self::new(alignment, None).map(|view| view.counted_as_it_stands(statistic)).unwrap_or_default();
+        for block in lit.gaps.iter_mut().chain(&mut lit.areas).filter(|block| !block.columns.is_empty()) {
+            block.columns = mended.origin(&(block.columns.start as u32..block.columns.end as u32));
+        }
+        lit
+    }
+
+    fn counted_as_it_stands(&self, statistic: usize) -> Highlight {
         let taxa = self.alignment.rows.len();
         let width = self.alignment.columns();
         let mut sharing = HashMap::<&Range<usize>, usize>::new();

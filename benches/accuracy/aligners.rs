@@ -11,7 +11,9 @@ use indelscope::input::Dataset;
 use indelscope::model::{Family, Parameters};
 use indelscope::numeric::{deviation, mean};
 use indelscope::random::{Purpose, stream};
-use indelscope::summary::features::{self, Context, Summary};
+use indelscope::summary::features;
+use indelscope::pipeline::Pipeline;
+use indelscope::summary::statistics_of;
 use indelscope::summary::statistics::UNIQUE_GAPS;
 use rayon::prelude::*;
 use std::process::Command;
@@ -20,13 +22,13 @@ use std::process::Command;
 pub fn fidelity() {
     for setting in Setting::both() {
         let alphabet = setting.substitution.alphabet;
-        let context = Context { tree: &setting.tree, alphabet, realigned: true };
+        let pipeline = Pipeline::new(&setting.tree, alphabet, true);
         for (family, shape) in [(Family::Zipf, 1.5), (Family::Geometric, 0.25), (Family::Poisson, 8.0)] {
             let parameters = [Parameters::simple(family, shape, setting.lengths[1] - 40, 0.03)];
             let both = |index: u64| {
                 let sequences = cases::sequences(&setting, &parameters, &mut stream(108, Purpose::Simulate, index));
                 let rows = [Aligner::default().align(alphabet, &sequences).clone(), mafft(alphabet, &sequences)];
-                (rows[0] == rows[1], rows.map(|rows| Summary::with_features(&context, &rows)))
+                (rows[0] == rows[1], rows.map(|rows| (statistics_of(&rows), pipeline.features(&pipeline.observe(&rows)).whole)))
             };
             let pairs: Vec<_> = (0..1_000).into_par_iter().map(both).collect();
             let differences = (0..features::COUNT).filter_map(|k| {
@@ -36,7 +38,7 @@ pub fn fidelity() {
                 (difference > 0.0).then(|| (difference / deviation(&theirs).max(deviation(&ours)), k))
             });
             let (largest, feature) = differences.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-            let gaps = mean(&pairs.iter().map(|pair| pair.1[1].0.statistics[UNIQUE_GAPS]).collect::<Vec<_>>());
+            let gaps = mean(&pairs.iter().map(|pair| pair.1[1].0[UNIQUE_GAPS]).collect::<Vec<_>>());
             let identical = percent(pairs.iter().map(|pair| pair.0));
             print!("{} {:<10} {gaps:.0} unique gaps, identical {identical}, ", setting.name, family.name());
             println!("largest mean difference {largest:.3} deviations (feature {feature})");

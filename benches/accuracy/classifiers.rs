@@ -7,29 +7,29 @@ use indelscope::align::Aligner;
 use indelscope::alignment::ungapped;
 use indelscope::infer::dirichlet::Calibration;
 use indelscope::infer::logistic::{Case, Logistic};
-use indelscope::infer::network::{Guess, by_family};
+use indelscope::infer::network::{Guess, by_family, pool};
 use indelscope::model::Model;
 use indelscope::numeric::{argmax, deviation, mean};
 use indelscope::pipeline::{Pipeline, Workers};
 use indelscope::random::{Purpose, stream};
 use indelscope::report::SURE;
 use indelscope::simulate::Residues;
-use indelscope::summary::features::{BASELINE, Context, Summary};
+use indelscope::summary::features::{BASELINE, Features};
 use indelscope::summary::statistics::UNIQUE_GAPS;
 use rayon::prelude::*;
 
 const TRAINING: usize = 4_000;
 
 pub struct Classifiers<'a> {
-    context: Context<'a>,
+    pipeline: Pipeline<'a>,
     calibration: Calibration<3>,
     baseline: Logistic<3>,
     /// The mean and deviation of each of the baseline's features.
     standards: Vec<(f64, f64)>,
 }
 
-fn guess(context: &Context, summary: &Summary, features: &[f32]) -> [f64; 3] {
-    by_family(&Guess::new(features, summary.mean_length, context.tree.length()).models)
+fn guess(features: &Features) -> [f64; 3] {
+    by_family(&Guess::new(&pool(features)).models())
 }
 
 fn baseline_case(standards: &[(f64, f64)], features: &[f32], target: [f64; 3]) -> Case<3> {
@@ -40,21 +40,20 @@ fn baseline_case(standards: &[(f64, f64)], features: &[f32], target: [f64; 3]) -
 impl<'a> Classifiers<'a> {
     /// On realigned draws with 15 unique gaps or more.
     pub fn train(setting: &'a Setting) -> Self {
-        let context = Context { tree: &setting.tree, alphabet: setting.substitution.alphabet, realigned: true };
         let prior = setting.prior();
         let residues = Residues::new(&setting.substitution, &setting.tree);
-        let pipeline = Pipeline::new(context.tree, context.alphabet, true);
+        let pipeline = Pipeline::new(&setting.tree, setting.substitution.alphabet, true);
         let training = Workers::new(&setting.tree).map(0..TRAINING, |workspace, index| {
             let mut rng = stream(106, Purpose::Training, index);
             loop {
                 let model = Model::draw(&mut rng);
                 workspace.simulator.draw(&mut rng, |rng| prior.draw(model, rng)).unwrap();
                 if workspace.simulator.history().events.len() >= 8 {
-                    let (summary, features) =
-                        Summary::with_features(&context, &workspace.alignment(&pipeline, &residues, &mut rng));
-                    if summary.statistics[UNIQUE_GAPS] >= 15.0 {
+                    let observation = pipeline.observe(&workspace.alignment(&pipeline, &residues, &mut rng));
+                    if observation.summary.statistics[UNIQUE_GAPS] >= 15.0 {
                         let label = std::array::from_fn(|family| f64::from(family == model.family as usize));
-                        return (guess(&context, &summary, &features), features, label);
+                        let features = pipeline.features(&observation);
+return (guess(&features), features.whole, label);
                     }
                 }
             }
@@ -63,21 +62,24 @@ impl<'a> Classifiers<'a> {
         let standards: Vec<_> = (0..BASELINE).map(column).map(|values| (mean(&values), deviation(&values))).collect();
         let cases: Vec<_> = training.iter().map(|row| baseline_case(&standards, &row.1, row.2)).collect();
         let baseline = Logistic::fit(&cases.iter().collect::<Vec<_>>(), BASELINE + 1, 1.0);
-        Self { context, calibration: Calibration::fit(training.iter().map(|row| (row.0, row.2))), baseline, standards }
+        Self { pipeline, calibration: Calibration::fit(training.iter().map(|row| (row.0, row.2))), baseline, standards }
+    }
+
+    fn features(&self, rows: &[Vec<u8>]) -> Features {
+        self.pipeline.features(&self.pipeline.observe(rows))
     }
 
     /// The default's probabilities for the rows as they are aligned.
     pub fn as_given(&self, rows: &[Vec<u8>]) -> [f64; 3] {
-        let (summary, features) = Summary::with_features(&self.context, rows);
-        self.calibration.apply(guess(&self.context, &summary, &features)).0
+        self.calibration.apply(guess(&self.features(rows))).0
     }
 
     pub fn realigned(&self, rows: &[Vec<u8>]) -> [f64; 3] {
-        self.as_given(Aligner::default().align(self.context.alphabet, &ungapped(rows)))
+        self.as_given(&self.pipeline.align(rows.to_vec(), &mut Aligner::default()))
     }
 
     fn plain(&self, rows: &[Vec<u8>]) -> [f64; 3] {
-        self.baseline.predict(&baseline_case(&self.standards, &Summary::with_features(&self.context, rows).1, [0.0; 3]))
+        self.baseline.predict(&baseline_case(&self.standards, &self.features(rows).whole, [0.0; 3]))
     }
 }
 

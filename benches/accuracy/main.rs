@@ -3,7 +3,12 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[path = "../common/score.rs"]
+mod score;
+
 mod aligners;
+mod faults;
+mod real;
 mod cases;
 mod classifiers;
 mod runs;
@@ -14,13 +19,17 @@ fn main() {
     common::run_parts(&[
         ("truth", runs::truth),
         ("fresh", runs::fresh),
+        ("faults", faults::own),
+        ("holes", faults::holes),
+        ("close", faults::close_relatives),
+        ("lifelike", faults::lifelike),
+        ("real", real::genes),
         ("seeds", runs::seeds),
         ("misfit", runs::misfit),
         ("large", runs::large),
         ("baseline", classifiers::baseline),
         ("fidelity", aligners::fidelity),
         ("aligners", aligners::others),
-        ("suspects", workbench::suspects),
         ("trees", workbench::built_trees),
         ("paper", studies::paper),
         ("shares", studies::shares_cover),

@@ -1,5 +1,6 @@
 //! Whole runs of `infer` with default settings.
 
+use crate::score::{Score, Truth};
 use crate::cases::{self, Case, percent};
 use crate::common::{Setting, mafft};
 use indelscope::alphabet::Alphabet;
@@ -26,30 +27,8 @@ fn is_crowded(report: &Report) -> bool {
 }
 
 pub fn describe(setting: &Setting, runs: &[(Parameters, Report)]) {
-    let share =
-        |test: &dyn Fn(&Parameters, &Report) -> bool| percent(runs.iter().map(|(truth, report)| test(truth, report)));
-    println!("{}", setting.name);
-    println!("  most probable family right  {}", share(&|truth, report| report.families.best() == truth.family));
-    println!("  verdict is a family         {}", share(&|_, report| report.verdict.family().is_some()));
-    let verdicts = runs.iter().filter_map(|(truth, report)| Some(report.verdict.family()? == truth.family));
-    println!("  those verdicts right        {}", percent(verdicts));
-    println!("  poor_fit                    {}", share(&|_, report| report.verdict == Verdict::PoorFit));
-    println!("  has a suspect               {}", share(&|_, report| !report.suspects.is_empty()));
-    println!(
-        "  fails for a hump            {}",
-        share(&|_, report| report.adequacy.hump.is_some_and(|hump| hump.fails()))
-    );
-    println!("  indels said to crowd        {}", share(&|_, report| is_crowded(report)));
-    for k in 0..5 {
-        let covered = share(&|truth, report| {
-            let gained = truth.insertion_law().mean();
-            let lost = truth.deletion_law().mean();
-            let value = [truth.root_length.into(), truth.insertion_rate, truth.deletion_rate, gained, lost][k];
-            let estimate = report.parameters.named()[k].1;
-            (estimate.low..=estimate.high).contains(&value)
-        });
-        println!("  interval holds {:<22}{covered}", runs[0].1.parameters.named()[k].0);
-    }
+    let runs: Vec<_> = runs.iter().map(|(truth, report)| (Truth::from(*truth), report.clone())).collect();
+    println!("{}, {}", setting.name, Score::of(&runs));
 }
 
 pub fn truth() {

@@ -40,10 +40,15 @@ pub fn html(report: &Report) -> String {
         [report.validation_sentence(), report.variant_sentence(), report.run_sentence()]
             .map(|text| element("p", &text)),
     );
+    let sentences = [report.bias_sentence(), report.crowding_sentence()];
+    parts.extend(sentences.iter().flatten().map(|text| element("p", text)));
     parts.extend(report_figures(report).map(|figure| {
         let numbers = table(&format!("Table: {}", figure.title), &(figure.table)(report));
         format!("<figure>{}{numbers}{}</figure>\n", figure.svg(report), element("figcaption", figure.caption))
     }));
+    if !report.set_aside.is_empty() {
+        parts.push(table("What was set aside", &report.set_aside_table()));
+    }
     if !report.ranking.gaps.is_empty() {
         parts.extend([
             table("The least likely rows", &report.ranking.row_table()),

@@ -1,5 +1,6 @@
 //! A paragraph for a paper's methods, with its citations and the command that repeats the run.
 
+use crate::input::Root;
 use crate::alphabet::Alphabet;
 use crate::input::Overview;
 use crate::model::{Family, Quantity};
@@ -50,13 +51,14 @@ pub fn command_line(input: &Overview, settings: &Settings) -> String {
         .iter()
         .for_each(|(quantity, [low, high])| option("prior", format!("{}={low},{high}", quantity.name())));
     settings.exclude.iter().for_each(|name| option("exclude", name.clone()));
+    settings.outgroup.iter().for_each(|name| option("outgroup", name.clone()));
     words.extend(settings.build_tree.then(|| "--build-tree".into()));
     let quoted = shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str));
     format!("indelscope infer {}", quoted.expect("only a NUL cannot be quoted"))
 }
 
 pub fn methods(report: &Report) -> String {
-    let paragraph = [data(report), procedure(report), outcome(report)].join(" ");
+    let paragraph = [data(report), procedure(report) + &allowances(report), outcome(report)].join(" ");
     let cited: Vec<&str> =
         SOURCES.iter().filter(|source| paragraph.contains(source.0)).map(|source| source.1).collect();
     format!("{paragraph}\n\n{}\n\n{}\n", command_line(&report.input, &report.settings), cited.join("\n"))
@@ -81,6 +83,11 @@ fn data(report @ Report { input, settings, version, .. }: &Report) -> String {
     }
     if input.built_tree {
         text += " The tree was built from the alignment by neighbour joining (Saitou and Nei 1987).";
+    }
+    match input.root {
+        Some(Root::Midpoint) => text += " The tree was rooted at its midpoint.",
+        Some(Root::Outgroup) => text += &format!(" The tree was rooted on {}.", input.outgroup.join(", ")),
+        Some(Root::Given) | None => {}
     }
     if input.tree_scale != 1.0 {
         text += &format!(
@@ -125,17 +132,41 @@ fn procedure(report: &Report) -> String {
     )
 }
 
+/// For what real genes have besides their indels. Reports that made none have no measure of the busiest sites.
+fn allowances(report: &Report) -> String {
+    if report.adequacy.crowding.is_none_or(|crowding| crowding.busiest_fifth.is_none()) {
+        return String::new();
+    }
+    let mut text = " Simulated indel rates varied along the sequence and between branches.".to_owned();
+    if report.settings.aligner == AlignerChoice::Mafft {
+        text += " Simulated sequences were given ragged ends and missing or wrong exons at random rates, and stretches \
+                 that could not be told from such faults were set aside in them and in the data alike";
+        text += &match report.set_aside.is_empty() {
+            true => " (none in the data).".to_owned(),
+            false => format!(" (in the data, {}).", report.set_aside_kinds()),
+        };
+    }
+    if report.input.trimmed {
+        text += " The alignment appeared to have lost the columns of its insertions, and the simulations were trimmed alike.";
+    }
+    text
+}
+
 fn outcome(report: &Report) -> String {
     let chances = Family::ALL.map(|family| format!("{} for {}", probability(report.families[family]), family.label()));
     let hump = report.adequacy.hump.map_or("", |hump| match hump.fails() {
         true => ", but not a second hump in the indel lengths",
         false => ", the indel lengths showed no significant second hump",
     });
+    let bias = report.deletion_bias.map_or(String::new(), |bias| {
+        let [median, low, high] = [bias.median, bias.low, bias.high].map(|ratio| significant(ratio, 2));
+        format!(" The deletion rate was {median} times the insertion rate (95% interval {low} to {high}).")
+    });
     let is_crowded = report.adequacy.crowding.is_some_and(|crowding| crowding.is_significant());
-    let crowding = if is_crowded { " Indels were less evenly spread along the alignment than it assumes." } else { "" };
+    let crowding = if is_crowded { " Indels were unevenly spread along the alignment, so rates are averages." } else { "" };
     format!(
         "The probabilities were {}; on held-out simulations the method chose the true law in {}. In a posterior \
-         predictive test the best model reproduced {} of 27 gap statistics{hump}, and the model was judged {}.{crowding}",
+         predictive test the best model reproduced {} of 27 gap statistics{hump}, and the model was judged {}.{bias}{crowding}",
         list(chances),
         probability(report.validation.accuracy),
         report.adequacy.in_range(),

@@ -16,6 +16,8 @@ use std::rc::Rc;
 /// The shortest gap of each colour, and its label.
 const CLASSES: [(usize, &str); 5] = [(1, "gap of 1"), (2, "2–3"), (4, "4–9"), (10, "10–29"), (30, "30+")];
 
+const SET_ASIDE: Paint = Paint(Ink::Muted, 0.6);
+
 pub struct FramedView {
     pub view: Rc<AlignmentView>,
     pub viewport: Viewport,
@@ -35,8 +37,8 @@ pub static AS_READ: Figure<FramedView> = figure(
 pub static ANALYSED: Figure<FramedView> = figure(
     "analysed",
     "The alignment that was analysed",
-    "By default your sequences are realigned, as the simulations are, so columns and gaps differ from your file's. Grey \
-     is sequence, and gaps are coloured by length. What you choose above or below is lit up. Zoom in to read the \
+    "By default your sequences are realigned, as the simulations are, so columns and gaps differ from your file's. Light \
+     grey is sequence, dark grey was set aside, and gaps are coloured by length. What you choose above or below is lit up. Zoom in to read the \
      letters, and drag to move.",
 );
 pub static TRUE: Figure<FramedView> = figure(
@@ -68,7 +70,9 @@ impl FramedView {
             Some(gap) => format!("a gap of {}", count(gap.len())),
             None => char::from(alignment.alphabet.letter(alignment.rows[r][column])).to_string(),
         };
-        Some(format!("{}, column {}: {what}", alignment.names[r], count(column + 1)))
+        let aside = self.view.set_aside.iter().find(|(block, _)| block.rows.contains(&r) && block.columns.contains(&column));
+        let aside = aside.map_or(String::new(), |(_, reason)| format!(" (set aside: {})", reason.label()));
+        Some(format!("{}, column {}: {what}{aside}", alignment.names[r], count(column + 1)))
     }
 }
 
@@ -83,30 +87,26 @@ fn draw(FramedView { view, viewport, highlight }: &FramedView, width: f64) -> Sh
         layout.corners(block).into_iter().for_each(|[corner, opposite]| sheet.rectangle(corner, opposite, paint));
     };
     fill(&Block { rows: 0..view.alignment.rows.len(), columns: 0..view.alignment.columns() }, Paint(Ink::Grid, 0.7));
-    let has_lit_gaps = highlight.as_ref().is_some_and(|lit| lit.areas.is_empty());
-    view.gaps.iter().for_each(|gap| {
-        fill(
-            gap,
-            Paint(
-                gap_ink(gap),
-                if has_lit_gaps {
-                    0.14
-                } else if highlight.is_some() {
-                    0.4
-                } else {
-                    1.0
-                },
-            ),
-        )
-    });
+    // Gaps fade behind what is lit, and most behind other gaps.
+    let opacity = match highlight {
+        Some(lit) if !lit.gaps.is_empty() => 0.14,
+        Some(lit) if !lit.areas.is_empty() => 0.4,
+        _ => 1.0,
+    };
+    view.gaps.iter().for_each(|gap| fill(gap, Paint(gap_ink(gap), opacity)));
     if let Some(lit) = highlight {
         lit.gaps.iter().for_each(|gap| fill(gap, gap_ink(gap).into()));
-        lit.areas.iter().for_each(|area| fill(area, Paint(Ink::Accent, 0.5)));
     }
+    for (block, _) in &view.set_aside {
+        fill(block, Ink::Grid.into());
+        fill(block, SET_ASIDE);
+    }
+    highlight.iter().flat_map(|lit| &lit.areas).for_each(|area| fill(area, Paint(Ink::Accent, 0.5)));
     draw_rows(&mut sheet, view, &layout);
     draw_strip(&mut sheet, view, &layout, highlight.as_deref());
     view.tree.iter().for_each(|tree| draw_tree(&mut sheet, tree, &layout));
     let keys = (0..).zip(CLASSES).map(|(step, (_, label))| (label, Ink::Step(step).into()));
+    let keys = keys.chain((!view.set_aside.is_empty()).then_some(("set aside", SET_ASIDE)));
     sheet.height = sheet.legend_at(TOP + layout.height + 6.0, keys) - 6.0;
     sheet
 }

@@ -42,7 +42,7 @@ impl Hump {
 
 impl Crowding {
     /// A description, not a caution: the simulations have uneven rates too.
-    pub fn sentence(&self) -> Option<String> {
+    pub(super) fn sentence(&self) -> Option<String> {
         let (found, by_chance) =
             self.busiest_fifth.zip(self.busiest_fifth_by_chance).filter(|_| self.columns[0] > 0)?;
         let mut text = format!(

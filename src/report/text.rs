@@ -87,6 +87,10 @@ impl Report {
         )
     }
 
+    pub fn crowding_sentence(&self) -> Option<String> {
+        self.adequacy.crowding?.sentence()
+    }
+
     pub fn validation_sentence(&self) -> String {
         let validation = &self.validation;
         let tested: u64 = validation.confusion.iter().flatten().copied().map(u64::from).sum();
@@ -122,9 +126,10 @@ impl Report {
             ),
             AlignerChoice::Mafft => format!(
                 "Your sequences were realigned by the built-in aligner, as the simulations were, giving {} columns and \
-                 {} unique gaps. Of {draws} simulated histories, {alignments} were realigned",
+                 {} unique gaps{}. Of {draws} simulated histories, {alignments} were realigned",
                 count(self.statistics[COLUMNS]),
-                count(self.statistics[UNIQUE_GAPS])
+                count(self.statistics[UNIQUE_GAPS]),
+if self.set_aside.is_empty() { "" } else { " without what was set aside" }
             ),
             AlignerChoice::None => {
                 format!(

@@ -120,3 +120,28 @@ fn the_substitution_model_is_recovered_from_its_own_residues() {
         assert!(mean(&errors).abs() < 4.0 * deviation(&errors) / 12f64.sqrt() + 0.03, "{k}: {errors:?}");
     }
 }
+
+#[test]
+fn uneven_rates_keep_their_mean_and_put_events_in_the_loops() {
+    use crate::model::{Loops, Unevenness};
+    const DRAWS: usize = 4_000;
+    let mut rng = stream(5, Purpose::Simulate, 0);
+    let tree = Tree::random(5, 0.1, &mut rng);
+    // Events are so few and short that the loops hardly change in size.
+    let parameters = Parameters::simple(Family::Geometric, 0.99, 2_000, 0.005);
+    let loops = Loops { share: 0.25, contrast: 12.0, period: 60.0, coupling: 0.5 };
+    let mut simulator = Simulator::new(&tree);
+    let mut events = 0.0;
+    let mut first_in_loop = Vec::new();
+    for _ in 0..DRAWS {
+        simulator.draw_uneven(&Unevenness { loops: Some(loops), branch_spread: 0.8 }, &mut rng, |_| parameters).unwrap();
+        let history = simulator.history();
+        events += history.events.len() as f64;
+        first_in_loop.extend(history.events.first().map(|event| history.landscape.is_loop(event.position)));
+    }
+    let expected = DRAWS as f64 * 2_000.0 * 0.01 * tree.length();
+    assert!((events - expected).abs() < 4.0 * expected.sqrt(), "{events} against {expected}");
+    // A quarter of the sites at 12 times the rate take 3 of 3.75 events. An insertion at a loop's edge counts on
+    // either side, which takes off 0.02, and four binomial deviations are 0.025.
+    assert!((crate::numeric::share(&first_in_loop, |&is| is) - 0.78).abs() < 0.03);
+}

@@ -1,9 +1,11 @@
 //! Floors on accuracy. Each is a measured figure, less three standard errors of the sample that is tested here.
 
+use crate::score::{Score, run_folder};
+use indelscope::report::Settings;
 use crate::inference::run;
 use crate::{file, path, tsv};
 use indelscope::alphabet::Alphabet;
-use indelscope::infer::network::{Guess, by_family};
+use indelscope::infer::network::{Guess, by_family, pool};
 use indelscope::input::{Dataset, read_tree};
 use indelscope::model::{Model, Prior, Substitution};
 use indelscope::numeric::{deviation, mean};
@@ -11,6 +13,13 @@ use indelscope::pipeline::{Pipeline, Workers};
 use indelscope::random::{Purpose, stream};
 use indelscope::report::Effort;
 use indelscope::simulate::Residues;
+
+/// Of one run's log loss, on the lifelike sets.
+const LOSS_DEVIATION: f64 = 0.55;
+
+fn quick() -> Settings {
+    Settings { effort: Effort::Quick, ..Settings::default() }
+}
 
 /// Whether `hits` of `trials` is at most three binomial deviations short of the `expected` share.
 fn reaches(hits: usize, trials: usize, expected: f64) -> bool {
@@ -57,11 +66,34 @@ fn the_network_keeps_its_log_loss() {
             let model = Model::draw(&mut rng);
             workspace.simulator.draw(&mut rng, |rng| prior.draw(model, rng)).unwrap();
             let seen = pipeline.observe(&workspace.alignment(&pipeline, &residues, &mut rng));
-            let guess = Guess::new(&seen.features, seen.summary.mean_length, tree.length());
-            -libm::log(by_family(&guess.models)[model.family as usize])
+            let guess = Guess::new(&pool(&pipeline.features(&seen)));
+            -libm::log(by_family(&guess.models())[model.family as usize])
         });
         let error = deviation(&losses) / (CASES as f64).sqrt();
         println!("{set}: {:.4} ± {error:.4}", mean(&losses));
         assert!(mean(&losses) < measured + 3.0 * error, "{set}: {}", mean(&losses));
     }
+}
+
+/// The first few of each lifelike set, against the rates that the whole sets are held to. Release 0.1.0 gets NUMBERS.
+#[test]
+fn faults_of_annotation_mislead_no_more_than_they_may() {
+    let sets = ["protein-ends", "protein-all", "protein-exons", "dna-all"];
+    let runs: Vec<_> = sets.iter().flat_map(|set| run_folder(&path("tests/data/lifelike").join(set), &quick())).collect();
+    let score = Score::of(&runs);
+    println!("{score}");
+    let runs = score.runs;
+    assert!(reaches(score.named, runs, 0.6) && reaches(runs - score.misnamed, runs, 0.98), "{score}");
+    assert!(reaches(runs - score.poor_fits, runs, 0.98) && reaches(runs - score.trimmed, runs, 0.99), "{score}");
+    assert!(score.covered[1..].iter().all(|&covered| reaches(covered, runs, 0.93)), "{score}");
+    assert!(mean(&score.losses) < 0.28 + 3.0 * LOSS_DEVIATION / (runs as f64).sqrt(), "{score}");
+}
+
+#[test]
+fn trimmed_alignments_are_recognised_and_their_insertion_rates_left_open() {
+    let score = Score::of(&run_folder(&path("tests/data/lifelike/protein-trimmed"), &quick()));
+    println!("{score}");
+    let runs = score.runs;
+    assert!(reaches(score.trimmed, runs, 0.95) && reaches(runs - score.misled, runs, 0.9), "{score}");
+    assert!(reaches(runs - score.poor_fits, runs, 0.98), "{score}");
 }

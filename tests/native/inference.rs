@@ -26,13 +26,6 @@ fn the_examples_get_their_true_laws() {
     }
 }
 
-#[test]
-fn a_sequence_cut_short_is_a_poor_fit_and_is_named() {
-    let report = run(&example("truncated"), Effort::Standard);
-    assert_eq!((report.verdict, report.adequacy.fits), (Verdict::PoorFit, false));
-    assert!(report.summary.contains("t3"), "{}", report.summary);
-}
-
 /// Stretches of protein side by side, each with its own parameters, on the tree of the Zipf example.
 fn patchwork(stretches: &[Parameters]) -> Dataset {
     let tree = example("zipf").tree;
@@ -63,7 +56,8 @@ fn a_stretch_where_indels_crowd_is_named() {
     let crowding = report.adequacy.crowding.unwrap();
     let after = report.input.columns as u32 - crowding.columns[1];
     assert!((270..360).contains(&crowding.columns[0]) && (110..220).contains(&after), "{crowding:?}");
-    assert!(report.warnings.iter().any(|warning| warning.starts_with("Indels crowd together")));
+    assert!(crowding.busiest_fifth.unwrap() > 1.4 * crowding.busiest_fifth_by_chance.unwrap(), "{crowding:?}");
+assert!(report.adequacy.fits && report.crowding_sentence().unwrap().contains("crowd most in columns"));
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 #[path = "../../benches/common/mafft.rs"]
 mod mafft;
+#[path = "../../benches/common/score.rs"]
+mod score;
 
 mod accuracy;
 mod command;
@@ -14,6 +16,7 @@ mod inputs;
 mod layers;
 mod limits;
 mod pinned;
+mod real_genes;
 mod reference;
 mod shared_data;
 mod study;

@@ -20,7 +20,10 @@ pub struct Props {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Lit {
+    /// The alignment shows what was set aside, and no more.
+    Nothing,
     Statistic,
+    Aside(usize),
     Row(usize),
     Gap(usize),
 }
@@ -28,7 +31,17 @@ enum Lit {
 /// It must be made anew for each report.
 #[component]
 pub fn FitView(Props { report, view, on_follow_up }: &Props) -> Html {
-    let first = if report.suspects.is_empty() || report.ranking.rows.is_empty() { Lit::Statistic } else { Lit::Row(0) };
+    let view = use_memo((view.clone(), report.clone()), |(view, report)| {
+        view.as_ref().map(|view| Shared::new(view.with_set_aside(&report.set_aside)))
+    });
+    let view = &*view;
+    let first = if !report.set_aside.is_empty() {
+        Lit::Nothing
+    } else if report.suspects.is_empty() || report.ranking.rows.is_empty() {
+        Lit::Statistic
+    } else {
+        Lit::Row(0)
+    };
     let choices = use_state_eq(|| (Chosen::worst(report), first));
     let (statistic, lit) = *choices;
     let choose = |change: fn(usize, usize) -> (usize, Lit)| {
@@ -43,6 +56,11 @@ pub fn FitView(Props { report, view, on_follow_up }: &Props) -> Html {
     let viewer = view.clone().map(|view| {
         let (highlight, what) = match lit {
             Lit::Statistic => (view.counted_by(statistic), format!("what “{}” counts", NAMES[statistic].1)),
+            Lit::Nothing => return html! { <Viewer figure={&ANALYSED} {view} /> },
+            Lit::Aside(i) => {
+                let aside = &report.set_aside[i];
+                (view.stretch(std::slice::from_ref(&aside.taxon), aside.columns), format!("the {} of {}", aside.reason.label(), aside.taxon))
+            }
             Lit::Row(i) => {
                 let row = &ranking.rows[i];
                 (view.stretch(std::slice::from_ref(&row.taxon), row.columns), format!("the odd stretch of {}", row.taxon))
@@ -71,6 +89,17 @@ pub fn FitView(Props { report, view, on_follow_up }: &Props) -> Html {
                 <div><button onclick={run.reform(move |_| { gloo_utils::body().scroll_into_view(); settings.clone() })}>
                     { format!("Run again without {}", ranking.rows[i].taxon) }
                 </button></div>
+            }
+            if !report.set_aside.is_empty() {
+                <TableCard
+                    name="set_aside"
+                    title="What was set aside"
+                    caption="These stretches cannot be told from faults of annotation, such as a wrong start or a missing exon. \
+                        Some may be true indels; the simulations lose theirs by the same rules, so the estimates allow for that."
+                    table={Shared::new(report.set_aside_table())}
+                    chosen={if let Lit::Aside(i) = lit { Some(i) } else { None }}
+                    on_choose={if_viewed(choose(|statistic, i| (statistic, Lit::Aside(i))))}
+                />
             }
             if !ranking.gaps.is_empty() {
                 <div class="columns ranking">

@@ -61,6 +61,7 @@ pub fn ReportView(Props { report, view, earlier, note, on_follow_up, children }:
             <FitView report={report.clone()} view={view.clone()} on_follow_up={on_follow_up.clone()} />
             <h2>{ "With what parameters?" }</h2>
             <p>{ report.variant_sentence() }</p>
+            { for [report.bias_sentence(), report.crowding_sentence()].into_iter().flatten().map(|text| html! { <p>{ text }</p> }) }
             { figure("parameters", true) }
             <h2>{ "Does the answer hang on one statistic?" }</h2>
             { figure("left_out", true) }
