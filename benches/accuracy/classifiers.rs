@@ -4,7 +4,6 @@
 use crate::cases::{self, percent};
 use crate::common::Setting;
 use indelscope::align::Aligner;
-use indelscope::alignment::ungapped;
 use indelscope::infer::dirichlet::Calibration;
 use indelscope::infer::logistic::{Case, Logistic};
 use indelscope::infer::network::{Guess, by_family, pool};

@@ -1,17 +1,14 @@
 //! What a built tree costs, on the first 50 alignments of each truth set.
 
-use crate::cases::{self, percent};
+use crate::cases::{self};
 use crate::common::Setting;
 use crate::runs::{describe, run};
-use indelscope::alphabet::GAP;
 use indelscope::formats::{File, fasta};
 use indelscope::infer::infer;
 use indelscope::input::Dataset;
 use indelscope::numeric::sorted;
-use indelscope::random::{Purpose, stream};
 use indelscope::report::Settings;
-use indelscope::report::{Interval, Verdict};
-use rand::RngExt;
+use indelscope::report::Interval;
 use std::ops::ControlFlow;
 
 const CASES: usize = 50;

@@ -4,7 +4,7 @@ use super::runner::Draw;
 use super::runner::SimulationRunner;
 use crate::RunError;
 use crate::error::Runaway;
-use crate::model::{ByFamily, Family, Parameters};
+use crate::model::{ByFamily, Family};
 use crate::numeric::{quantile, sorted};
 use crate::random::Purpose;
 use crate::report::{Adequacy, GapLengths, Histogram, IN_RANGE, Interval, Predicted};

@@ -10,12 +10,12 @@ mod rooting;
 pub use rooting::Root;
 
 use crate::alignment::{Alignment, gaps_in};
-use crate::alphabet::{Alphabet, GAP};
-use crate::error::{DatasetProblem, InputError, Problem};
+use crate::alphabet::Alphabet;
+use crate::error::{DatasetProblem, InputError};
 use crate::formats::{self, Content, File};
 use crate::model::Quantity;
 use crate::model::fit::Fit;
-use crate::pipeline::{Hole, Pipeline, Reason, Trimming, holes};
+use crate::pipeline::{Hole, Trimming, holes};
 use crate::summary::GapPattern;
 use crate::summary::history::inner_events;
 use crate::summary::statistics::UNIQUE_GAPS;

@@ -2,7 +2,7 @@
 
 use crate::model::{Kind, Quantity};
 use crate::summary::statistics::quoted_meanings;
-use crate::wording::{count, percent, share_of_simulations, significant};
+use crate::wording::significant;
 use std::fmt;
 
 /// An end of a prior's range.

@@ -4,7 +4,7 @@ use super::{Adequacy, Hump};
 use crate::input::Overview;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Misfit {
+pub enum Misfit {
     /// More gaps come in threes than any law allows.
     GapsInThrees,
     Hump(Hump),

@@ -18,7 +18,7 @@ pub(crate) use checks::{Crowding, Hump};
 pub use deletion_bias::DeletionBias;
 pub(crate) use distribution::Histogram;
 pub use distribution::Interval;
-pub(crate) use misfit::Misfit;
+pub use misfit::Misfit;
 pub(crate) use ranking::{RankedGap, Ranking, Suspect};
 pub use set_aside::SetAside;
 pub use settings::{AlignerChoice, Effort, Method, Settings};
@@ -120,7 +120,7 @@ impl Report {
     }
 
     /// Why the verdict is a poor fit, if it is.
-    pub(crate) fn misfit(&self) -> Option<Misfit> {
+    pub fn misfit(&self) -> Option<Misfit> {
         Misfit::find(&self.input, &self.adequacy)
     }
 

@@ -10,7 +10,7 @@ pub(crate) mod residues;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use events::{Event, History};
+pub(crate) use events::History;
 pub use residues::Residues;
 
 use crate::alignment::Rows;

@@ -8,7 +8,6 @@ mod summary;
 pub use example::example;
 pub(crate) use pairing::is_prose;
 pub use pairing::{Collection, Pair, Unpaired};
-pub(crate) use summary::Group;
 pub use summary::{Filter, Summary};
 
 use crate::formats::table::{Cell, Table};

@@ -14,7 +14,7 @@ pub(crate) mod stretches;
 
 pub use lengths::Summary;
 pub(crate) use pattern::GapPattern;
-pub(crate) use scan::{Scanner, UniqueGap};
+pub(crate) use scan::Scanner;
 pub(crate) use statistics::ByStatistic;
 pub use statistics::Statistics;
 
