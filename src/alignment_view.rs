@@ -1,11 +1,11 @@
 //! An alignment and its tree, ready to be looked at: its gaps as blocks, and what each statistic counts in it.
 
-use crate::pipeline::Reason;
-use crate::pipeline::mending::Mended;
-use crate::report::SetAside;
 use crate::alignment::{Alignment, gaps_in};
 use crate::alphabet::{Alphabet, GAP};
 use crate::formats::newick;
+use crate::pipeline::Reason;
+use crate::pipeline::mending::Mended;
+use crate::report::SetAside;
 use crate::summary::statistics::{
     COLUMNS, COLUMNS_BY_GAPS, GAPS_BY_LENGTH, LONGEST, MEAN_UNIQUE_GAP_LENGTH, SHORTEST, UNIQUE_GAPS_BY_SHARING,
 };
@@ -83,7 +83,8 @@ impl AlignmentView {
         let Some(tree) = self.tree.as_ref().filter(|_| !self.set_aside.is_empty()) else {
             return self.counted_as_it_stands(statistic);
         };
-        let stretches: Vec<_> = self.set_aside.iter().map(|(block, _)| (block.rows.start, block.columns.clone())).collect();
+        let stretches: Vec<_> =
+            self.set_aside.iter().map(|(block, _)| (block.rows.start, block.columns.clone())).collect();
         let mended = Mended::new(&self.alignment.rows, &stretches, |row| tree.relatives(row));
         let alignment = Alignment { rows: mended.rows.clone(), names: Vec::new(), ..self.alignment };
         let mut lit = Self::new(alignment, None).map(|view| view.counted_as_it_stands(statistic)).unwrap_or_default();

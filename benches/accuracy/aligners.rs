@@ -10,11 +10,11 @@ use indelscope::formats::{File, fasta, newick};
 use indelscope::input::Dataset;
 use indelscope::model::{Family, Parameters};
 use indelscope::numeric::{deviation, mean};
+use indelscope::pipeline::Pipeline;
 use indelscope::random::{Purpose, stream};
 use indelscope::summary::features;
-use indelscope::pipeline::Pipeline;
-use indelscope::summary::statistics_of;
 use indelscope::summary::statistics::UNIQUE_GAPS;
+use indelscope::summary::statistics_of;
 use rayon::prelude::*;
 use std::process::Command;
 
@@ -28,7 +28,10 @@ pub fn fidelity() {
             let both = |index: u64| {
                 let sequences = cases::sequences(&setting, &parameters, &mut stream(108, Purpose::Simulate, index));
                 let rows = [Aligner::default().align(alphabet, &sequences).clone(), mafft(alphabet, &sequences)];
-                (rows[0] == rows[1], rows.map(|rows| (statistics_of(&rows), pipeline.features(&pipeline.observe(&rows)).whole)))
+                (
+                    rows[0] == rows[1],
+                    rows.map(|rows| (statistics_of(&rows), pipeline.features(&pipeline.observe(&rows)).whole)),
+                )
             };
             let pairs: Vec<_> = (0..1_000).into_par_iter().map(both).collect();
             let differences = (0..features::COUNT).filter_map(|k| {

@@ -52,7 +52,7 @@ impl<'a> Classifiers<'a> {
                     if observation.summary.statistics[UNIQUE_GAPS] >= 15.0 {
                         let label = std::array::from_fn(|family| f64::from(family == model.family as usize));
                         let features = pipeline.features(&observation);
-return (guess(&features), features.whole, label);
+                        return (guess(&features), features.whole, label);
                     }
                 }
             }

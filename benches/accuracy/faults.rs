@@ -41,7 +41,8 @@ impl Genes {
         let mut workspace = Workspace::new(&tree);
         loop {
             let model = Model::draw(rng);
-            let (truth, _) = workspace.simulator.draw_uneven(&self.nuisance.rates, rng, |rng| prior.draw(model, rng)).unwrap();
+            let (truth, _) =
+                workspace.simulator.draw_uneven(&self.nuisance.rates, rng, |rng| prior.draw(model, rng)).unwrap();
             if !self.events.contains(&workspace.simulator.history().events.len()) {
                 continue;
             }
@@ -73,7 +74,15 @@ impl Genes {
 /// For development, so that the lifelike sets are not tuned to.
 pub fn own() {
     let loops = Loops { share: 0.3, contrast: 20.0, period: 60.0, coupling: 0.7 };
-    let faults = Faults { ragged_ends: 0.3, ragged_length: 25.0, partial_genes: 0.15, bad_stretches: 0.3, stretch_length: 35.0, unrelated: 0.5, exons: true };
+    let faults = Faults {
+        ragged_ends: 0.3,
+        ragged_length: 25.0,
+        partial_genes: 0.15,
+        bad_stretches: 0.3,
+        stretch_length: 35.0,
+        unrelated: 0.5,
+        exons: true,
+    };
     let nuisance = Nuisance { rates: Unevenness { loops: Some(loops), branch_spread: 0.0 }, faults };
     for (name, alphabet) in [("protein", Alphabet::Protein), ("dna", Alphabet::Dna)] {
         Genes { nuisance, ..Genes::flawless(name, alphabet) }.score(120, |_, _| ());
@@ -92,14 +101,24 @@ pub fn holes() {
 }
 
 pub fn close_relatives() {
-    let genes = Genes { mean_branch: 0.0008, root_length: 2_000, events: 1..=8, ..Genes::flawless("near-identical dna", Alphabet::Dna) };
+    let genes = Genes {
+        mean_branch: 0.0008,
+        root_length: 2_000,
+        events: 1..=8,
+        ..Genes::flawless("near-identical dna", Alphabet::Dna)
+    };
     let runs = genes.score(122, |_, _| ());
-    println!("  highest probability of RIM {:.2}", runs.iter().map(|(_, report)| report.variants.rim).fold(0.0, f64::max));
+    println!(
+        "  highest probability of RIM {:.2}",
+        runs.iter().map(|(_, report)| report.variants.rim).fold(0.0, f64::max)
+    );
 }
 
 /// Another simulator's sets, in `INDELSCOPE_DATA`.
 pub fn lifelike() {
-    for set in ["protein-loops", "protein-ends", "protein-all", "protein-exons", "dna-loops", "dna-all", "protein-trimmed"] {
+    for set in
+        ["protein-loops", "protein-ends", "protein-all", "protein-exons", "dna-loops", "dna-all", "protein-trimmed"]
+    {
         let runs = run_folder(&crate::real::data("lifelike").join(set), &Settings::default());
         println!("{set}, {}", Score::of(&runs));
     }

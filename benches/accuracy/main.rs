@@ -7,10 +7,10 @@ mod common;
 mod score;
 
 mod aligners;
-mod faults;
-mod real;
 mod cases;
 mod classifiers;
+mod faults;
+mod real;
 mod runs;
 mod studies;
 mod workbench;

@@ -14,14 +14,16 @@ pub fn data(relative: &str) -> PathBuf {
 }
 
 fn listing(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths
 }
 
 /// A folder holds an alignment, and then a tree unless the alignment has one.
 fn dataset(folder: &Path) -> Option<Dataset> {
-    let mut files = listing(folder).into_iter().map(|path| File::new(path.display().to_string(), std::fs::read(path).unwrap()));
+    let mut files =
+        listing(folder).into_iter().map(|path| File::new(path.display().to_string(), std::fs::read(path).unwrap()));
     let inputs = Inputs { alignment: files.next()?, tree: files.next() };
     inputs.dataset(&Settings::default()).inspect_err(|error| println!("{error}")).ok()
 }

@@ -1,8 +1,8 @@
 //! Whole runs of `infer` with default settings.
 
-use crate::score::{Score, Truth};
 use crate::cases::{self, Case, percent};
 use crate::common::{Setting, mafft};
+use crate::score::{Score, Truth};
 use indelscope::alphabet::Alphabet;
 use indelscope::infer::infer;
 use indelscope::model::{Family, Parameters, Substitution};

@@ -7,8 +7,8 @@ use indelscope::formats::{File, fasta};
 use indelscope::infer::infer;
 use indelscope::input::Dataset;
 use indelscope::numeric::sorted;
-use indelscope::report::Settings;
 use indelscope::report::Interval;
+use indelscope::report::Settings;
 use std::ops::ControlFlow;
 
 const CASES: usize = 50;

@@ -44,7 +44,8 @@ pub fn run_folder(folder: &Path, settings: &Settings) -> Vec<(Truth, Report)> {
     let table = || csv::ReaderBuilder::new().delimiter(b'\t').from_path(folder.join("truth.tsv")).unwrap();
     let cases: Vec<Case> = table().deserialize().map(Result::unwrap).collect();
     let read = |name: &String| File::new(name, std::fs::read(folder.join(name)).unwrap());
-    let datasets: Vec<_> = cases.par_iter().map(|case| Dataset::read(&read(&case.alignment), &read(&case.tree))).collect();
+    let datasets: Vec<_> =
+        cases.par_iter().map(|case| Dataset::read(&read(&case.alignment), &read(&case.tree))).collect();
     let run = |dataset: Result<_, _>| infer(&dataset.unwrap(), settings, &mut |_| ControlFlow::Continue(())).unwrap();
     table().deserialize().map(Result::unwrap).zip(datasets.into_iter().map(run)).collect()
 }
@@ -87,7 +88,9 @@ impl Score {
         self.trimmed += usize::from(report.input.trimmed);
         self.losses.push(-libm::log(report.families[truth.family].max(1e-4)));
         let found = &report.parameters;
-        self.misled += usize::from(!is_poor && !(found.insertion_rate.low..=found.insertion_rate.high).contains(&truth.insertion_rate));
+        self.misled += usize::from(
+            !is_poor && !(found.insertion_rate.low..=found.insertion_rate.high).contains(&truth.insertion_rate),
+        );
         let estimates = [
             (truth.root_length, &found.root_length),
             (Some(truth.insertion_rate), &found.insertion_rate),
@@ -112,7 +115,9 @@ impl std::fmt::Display for Score {
         writeln!(f, "log loss {:.3}, taken for trimmed {trimmed}, misled {misled}", mean(&self.losses))?;
         write!(f, "  intervals that hold (median over truth):")?;
         let names = ["root", "insertion rate", "deletion rate", "insertion length", "deletion length", "bias"];
-        for ((name, covered), ratios) in names.iter().zip(self.covered).zip(&self.ratios).filter(|(_, ratios)| !ratios.is_empty()) {
+        for ((name, covered), ratios) in
+            names.iter().zip(self.covered).zip(&self.ratios).filter(|(_, ratios)| !ratios.is_empty())
+        {
             write!(f, " {name} {covered} ({:.2})", quantile(&sorted(ratios.iter().copied()), 0.5))?;
         }
         Ok(())

@@ -1,8 +1,8 @@
 //! A paragraph for a paper's methods, with its citations and the command that repeats the run.
 
-use crate::input::Root;
 use crate::alphabet::Alphabet;
 use crate::input::Overview;
+use crate::input::Root;
 use crate::model::{Family, Quantity};
 use crate::report::Report;
 use crate::report::{AlignerChoice, Method, Settings};
@@ -163,7 +163,8 @@ fn outcome(report: &Report) -> String {
         format!(" The deletion rate was {median} times the insertion rate (95% interval {low} to {high}).")
     });
     let is_crowded = report.adequacy.crowding.is_some_and(|crowding| crowding.is_significant());
-    let crowding = if is_crowded { " Indels were unevenly spread along the alignment, so rates are averages." } else { "" };
+    let crowding =
+        if is_crowded { " Indels were unevenly spread along the alignment, so rates are averages." } else { "" };
     format!(
         "The probabilities were {}; on held-out simulations the method chose the true law in {}. In a posterior \
          predictive test the best model reproduced {} of 27 gap statistics{hump}, and the model was judged {}.{bias}{crowding}",

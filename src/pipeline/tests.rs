@@ -4,7 +4,8 @@ use crate::model::{Family, Parameters, Substitution};
 use crate::random::{Purpose, stream};
 use crate::simulate::Residues;
 
-const CORE: &str = "MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQAPILSRVGDGTQDNLSGAEKAVQVKVKALPDAQFEVVHSLAKWKRQTLGQHDFSAGEGLYTHMKALR";
+const CORE: &str =
+    "MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQAPILSRVGDGTQDNLSGAEKAVQVKVKALPDAQFEVVHSLAKWKRQTLGQHDFSAGEGLYTHMKALR";
 
 /// What is set aside when the first of five like rows is replaced, as pairs of reason and columns.
 fn set_aside_in(first: &str, others: &str) -> Vec<(Reason, std::ops::Range<usize>)> {
@@ -45,7 +46,8 @@ fn trimming_is_recognised_by_its_kind_and_seldom_invented() {
         let mut workspace = Workspace::new(&tree);
         let parameters = Parameters { insertion_rate: 0.02, ..Parameters::simple(Family::Zipf, 2.0, 400, 0.05) };
         workspace.simulator.draw(&mut rng, |_| parameters).unwrap();
-        let whole = workspace.simulator.true_alignment(&Residues::new(&Substitution::typical(Alphabet::Dna), &tree), &mut rng);
+        let whole =
+            workspace.simulator.true_alignment(&Residues::new(&Substitution::typical(Alphabet::Dna), &tree), &mut rng);
         let kinds = [None, Some(Trimming::Sparse { fewest: 6 }), Some(Trimming::Projected { row: 3 })];
         for (kind, found) in kinds.into_iter().zip(&mut found) {
             let mut rows = whole.clone();

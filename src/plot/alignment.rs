@@ -70,7 +70,8 @@ impl FramedView {
             Some(gap) => format!("a gap of {}", count(gap.len())),
             None => char::from(alignment.alphabet.letter(alignment.rows[r][column])).to_string(),
         };
-        let aside = self.view.set_aside.iter().find(|(block, _)| block.rows.contains(&r) && block.columns.contains(&column));
+        let aside =
+            self.view.set_aside.iter().find(|(block, _)| block.rows.contains(&r) && block.columns.contains(&column));
         let aside = aside.map_or(String::new(), |(_, reason)| format!(" (set aside: {})", reason.label()));
         Some(format!("{}, column {}: {what}{aside}", alignment.names[r], count(column + 1)))
     }

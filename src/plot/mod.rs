@@ -59,7 +59,7 @@ impl<T> Figure<T> {
     }
 }
 
-static REPORT_FIGURES: [Figure<Report>; 10] = [
+pub(crate) static REPORT_FIGURES: [Figure<Report>; 10] = [
     families::PROBABILITIES,
     families::GAP_LENGTHS,
     validation::CONFUSION,

@@ -129,7 +129,7 @@ impl Report {
                  {} unique gaps{}. Of {draws} simulated histories, {alignments} were realigned",
                 count(self.statistics[COLUMNS]),
                 count(self.statistics[UNIQUE_GAPS]),
-if self.set_aside.is_empty() { "" } else { " without what was set aside" }
+                if self.set_aside.is_empty() { "" } else { " without what was set aside" }
             ),
             AlignerChoice::None => {
                 format!(

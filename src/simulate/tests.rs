@@ -134,7 +134,9 @@ fn uneven_rates_keep_their_mean_and_put_events_in_the_loops() {
     let mut events = 0.0;
     let mut first_in_loop = Vec::new();
     for _ in 0..DRAWS {
-        simulator.draw_uneven(&Unevenness { loops: Some(loops), branch_spread: 0.8 }, &mut rng, |_| parameters).unwrap();
+        simulator
+            .draw_uneven(&Unevenness { loops: Some(loops), branch_spread: 0.8 }, &mut rng, |_| parameters)
+            .unwrap();
         let history = simulator.history();
         events += history.events.len() as f64;
         first_in_loop.extend(history.events.first().map(|event| history.landscape.is_loop(event.position)));

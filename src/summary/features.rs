@@ -66,6 +66,7 @@ impl Features {
 
         let is_protein = evidence.alphabet == Alphabet::Protein;
         let surroundings = Surroundings::new(evidence.tree, evidence.events, evidence.profile, is_protein);
+        self.events.reserve_exact(supports.len());
         for (index, support) in supports.iter().enumerate() {
             let described = surroundings.describe(index, support);
             self.events.push(described.map(|(_, value)| value));

@@ -1,8 +1,7 @@
 //! Floors on accuracy. Each is a measured figure, less three standard errors of the sample that is tested here.
 
-use crate::score::{Score, run_folder};
-use indelscope::report::Settings;
 use crate::inference::run;
+use crate::score::{Score, run_folder};
 use crate::{file, path, tsv};
 use indelscope::alphabet::Alphabet;
 use indelscope::infer::network::{Guess, by_family, pool};
@@ -12,6 +11,7 @@ use indelscope::numeric::{deviation, mean};
 use indelscope::pipeline::{Pipeline, Workers};
 use indelscope::random::{Purpose, stream};
 use indelscope::report::Effort;
+use indelscope::report::Settings;
 use indelscope::simulate::Residues;
 
 /// Of one run's log loss, on the lifelike sets.
@@ -79,7 +79,8 @@ fn the_network_keeps_its_log_loss() {
 #[test]
 fn faults_of_annotation_mislead_no_more_than_they_may() {
     let sets = ["protein-ends", "protein-all", "protein-exons", "dna-all"];
-    let runs: Vec<_> = sets.iter().flat_map(|set| run_folder(&path("tests/data/lifelike").join(set), &quick())).collect();
+    let runs: Vec<_> =
+        sets.iter().flat_map(|set| run_folder(&path("tests/data/lifelike").join(set), &quick())).collect();
     let score = Score::of(&runs);
     println!("{score}");
     let runs = score.runs;

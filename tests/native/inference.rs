@@ -57,7 +57,7 @@ fn a_stretch_where_indels_crowd_is_named() {
     let after = report.input.columns as u32 - crowding.columns[1];
     assert!((270..360).contains(&crowding.columns[0]) && (110..220).contains(&after), "{crowding:?}");
     assert!(crowding.busiest_fifth.unwrap() > 1.4 * crowding.busiest_fifth_by_chance.unwrap(), "{crowding:?}");
-assert!(report.adequacy.fits && report.crowding_sentence().unwrap().contains("crowd most in columns"));
+    assert!(report.adequacy.fits && report.crowding_sentence().unwrap().contains("crowd most in columns"));
 }
 
 #[test]

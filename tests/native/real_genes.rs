@@ -60,7 +60,8 @@ fn one_long_row_is_named_and_the_complete_ones_are_not() {
     let stats = stdout(&mut command(&format!("stats {}", case("one-long-row"))));
     assert!(stats.contains("Homo_sapiens") && !stats.contains("Mus_musculus"), "{stats}");
     let report = infer(&format!("{} --effort quick", case("one-long-row")));
-    let long: Vec<_> = report.set_aside.iter().filter(|stretch| stretch.columns[1] - stretch.columns[0] > 100).collect();
+    let long: Vec<_> =
+        report.set_aside.iter().filter(|stretch| stretch.columns[1] - stretch.columns[0] > 100).collect();
     assert_eq!((long.len(), &*long[0].taxon, long[0].reason), (1, "Homo_sapiens", Reason::UnrelatedEnd));
 }
 
@@ -100,7 +101,9 @@ fn three_gaps_give_a_wide_answer() {
     let report = infer(&case("near-identical-overconfident"));
     assert!(report.verdict == Verdict::Inconclusive && report.variants.rim < 0.9, "{:?}", report.variants);
     let found = &report.parameters;
-    assert!(holds(&found.root_length, 3_000.0) && holds(&found.insertion_rate, 0.04) && holds(&found.deletion_rate, 0.04));
+    assert!(
+        holds(&found.root_length, 3_000.0) && holds(&found.insertion_rate, 0.04) && holds(&found.deletion_rate, 0.04)
+    );
 }
 
 #[test]
@@ -112,7 +115,9 @@ fn two_gaps_settle_nothing_without_saying_so() {
 
 #[test]
 fn rows_that_differ_only_by_gaps_are_refused() {
-    assert!(refusal(&mut command(&format!("infer {}", case("identical-but-for-gaps")))).contains("little but their gaps"));
+    assert!(
+        refusal(&mut command(&format!("infer {}", case("identical-but-for-gaps")))).contains("little but their gaps")
+    );
 }
 
 #[test]
@@ -148,7 +153,8 @@ fn the_viewer_lights_the_gaps_that_were_counted() {
     let read = |ending: &str| file(&path(&format!("www/examples/truncated.{ending}")));
     let settings = indelscope::report::Settings { effort: Effort::Quick, ..Default::default() };
     let dataset = Dataset::read(&read("fasta"), &read("nwk")).unwrap();
-    let (report, view) = indelscope::run::analyse(dataset, &settings, &mut |_| std::ops::ControlFlow::Continue(())).unwrap();
+    let (report, view) =
+        indelscope::run::analyse(dataset, &settings, &mut |_| std::ops::ControlFlow::Continue(())).unwrap();
     let view = view.unwrap().with_set_aside(&report.set_aside);
     let gaps = indelscope::summary::statistics::NAMES.iter().position(|name| name.0 == "TOT_NUM_GAPS").unwrap();
     let lit: usize = view.counted_by(gaps).gaps.iter().map(|block| block.rows.len()).sum();

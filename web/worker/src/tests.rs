@@ -2,7 +2,6 @@
 
 use crate::{init_thread_pool, report_faults_to, serve};
 use indelscope::formats::File;
-use indelscope::report::Verdict;
 use indelscope::report::{Effort, Settings};
 use indelscope::run::Inputs;
 use indelscope_messages::{Request, Response};
@@ -32,7 +31,7 @@ async fn two_threads_run_an_inference_and_report_a_panic() {
     serve(request.encode().unwrap(), &push.bind0(&posted)).unwrap();
     assert!(matches!(Response::decode(posted.at(0)), Ok(Response::Progress { threads: 2, .. })));
     let Ok(Response::Report(report, _)) = Response::decode(posted.at(-1)) else { panic!("no report") };
-    assert_eq!((report.verdict, report.seed), (Verdict::PoorFit, u64::MAX));
+    assert_eq!((&*report.suspects[0].taxon, report.seed), ("t3", u64::MAX));
 
     let channel = BroadcastChannel::new("faults").unwrap();
     let fault = js_sys::Promise::new(&mut |resolve, _| channel.set_onmessage(Some(&resolve)));
