@@ -20,12 +20,12 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// Up to 2,400 residues get 1,500 training simulations. Beyond, the number falls with the square root of the
+    /// Up to 2,400 residues get 900 training simulations. Beyond, the number falls with the square root of the
     /// size, to 400: larger alignments hold more evidence, and leave less to calibrate.
     pub(super) fn new(effort: Effort, residues: f64) -> Self {
-        let standard = (1_500.0 * (2_400.0 / residues).sqrt()).clamp(400.0, 1_500.0);
+        let standard = (900.0 * (2_400.0 / residues).sqrt()).clamp(400.0, 900.0);
         let training = match effort {
-            Effort::Quick => (standard / 4.0).max(240.0),
+            Effort::Quick => 200.0,
             Effort::Standard => standard,
             Effort::Thorough => 5.0 * standard,
         } as usize;

@@ -9,28 +9,25 @@ const CODE: &[u8; 64] = b"KNKNTTTTRSRSIIMIQHQHPPPPRRRRLLLLEDEDAAAAGGGGVVVV*Y*YSS
 /// TAA and TAG. The third stop codon, TGA, is an amino acid in mitochondria, so it proves nothing about the frame.
 const SURE_STOPS: [usize; 2] = [48, 50];
 
-pub(crate) enum Coding {
-    No,
-    /// Every gap is whole codons, and this is the protein alignment.
-    Whole(Alignment),
-    /// So many of the inner unique gaps, out of so many, have a length that three divides.
-    InExcess([u32; 2]),
-}
-
-pub(crate) fn examine(alignment: &Alignment) -> Coding {
+/// The inner unique gaps whose length three divides, and all of them.
+fn gaps_in_threes(alignment: &Alignment) -> [u32; 2] {
     let inner = |gap: &std::ops::Range<usize>| gap.start > 0 && gap.end < alignment.columns();
     let gaps: HashSet<_> = alignment.rows.iter().flat_map(|row| gaps_in(row)).filter(inner).collect();
-    let threes = gaps.iter().filter(|gap| gap.len() % 3 == 0).count() as u32;
-    let all = gaps.len() as u32;
-    if alignment.alphabet != Alphabet::Dna || all == 0 {
-        return Coding::No;
-    }
-    if let Some(protein) = (threes == all).then(|| translate(alignment)).flatten() {
-        return Coding::Whole(protein);
-    }
-    // No law puts more than a third of its weight on multiples of three.
+    [gaps.iter().filter(|gap| gap.len() % 3 == 0).count() as u32, gaps.len() as u32]
+}
+
+/// The protein alignment, if every gap is whole codons.
+pub(super) fn translated(alignment: &Alignment) -> Option<Alignment> {
+    let [threes, all] = (alignment.alphabet == Alphabet::Dna).then(|| gaps_in_threes(alignment))?;
+    (all > 0 && threes == all).then(|| translate(alignment)).flatten()
+}
+
+/// The two counts of [`gaps_in_threes`], if they are in excess. No law puts more than a third of its weight on
+/// multiples of three.
+pub(super) fn excess_of_threes(alignment: &Alignment) -> Option<[u32; 2]> {
+    let [threes, all] = (alignment.alphabet == Alphabet::Dna).then(|| gaps_in_threes(alignment))?;
     let in_excess = f64::from(threes) >= 0.45 * f64::from(all) && binomial_tail(threes, all, 1.0 / 3.0) <= 0.01;
-    if in_excess { Coding::InExcess([threes, all]) } else { Coding::No }
+    in_excess.then_some([threes, all])
 }
 
 fn binomial_tail(at_least: u32, trials: u32, chance: f64) -> f64 {
@@ -93,9 +90,9 @@ mod tests {
     use super::*;
     use crate::formats::fasta;
 
-    fn examined(rows: [&str; 3]) -> Coding {
+    fn examined(rows: [&str; 3]) -> Option<Alignment> {
         let body = "GTTAAACTAACC".repeat(15);
-        examine(
+        translated(
             &fasta::read(&format!(">a\n{}{body}TAA\n>b\n{}{body}TGA\n>c\n{}{body}---\n", rows[0], rows[1], rows[2]))
                 .unwrap(),
         )
@@ -103,7 +100,7 @@ mod tests {
 
     #[test]
     fn whole_codons_are_translated_in_their_frame_even_where_a_gap_splits_one() {
-        let Coding::Whole(protein) = examined(["CATGTGGTTTNAA", "CATG---TTTAAA", "CATGT---TTAAA"]) else { panic!() };
+        let protein = examined(["CATGTGGTTTNAA", "CATG---TTTAAA", "CATGT---TTAAA"]).unwrap();
         let text = fasta::write(protein.alphabet, &protein.names, &protein.rows);
         let body = "VKLT".repeat(15);
         assert_eq!(text, format!(">a\nMWFX{body}\n>b\nM-FK{body}\n>c\nM-FK{body}\n"));
@@ -112,10 +109,7 @@ mod tests {
     #[test]
     fn a_gap_of_three_in_dna_full_of_stops_is_left_alone() {
         let stops = "TAAC".repeat(30);
-        assert!(matches!(
-            examined([&format!("{stops}AAAC"), &format!("{stops}---C"), &format!("{stops}AAAC")]),
-            Coding::No
-        ));
+        assert_eq!(examined([&format!("{stops}AAAC"), &format!("{stops}---C"), &format!("{stops}AAAC")]), None);
     }
 
     #[test]

@@ -23,7 +23,6 @@ use crate::summary::{Statistics, statistics_of};
 use crate::tree::{Draft, Tree};
 use crate::wording::list;
 use caution::InputCaution;
-use coding::Coding;
 use ends::Ends;
 use rooting::Outgroup;
 use serde::{Deserialize, Serialize};
@@ -208,8 +207,10 @@ impl Dataset {
         dataset.drop_unknown_rows(&draft).map_err(|problem| alignment_file.blame(problem))?;
         dataset.settle_root(&draft, outgroup).map_err(|problem| tree_file.blame(problem))?;
         dataset.allow_for_trimming();
+        // Filling takes gaps away, and with them evidence of codons.
+        let threes = coding::excess_of_threes(&dataset.alignment);
         dataset.fill_holes();
-        dataset.allow_for_codons();
+        dataset.allow_for_codons(threes);
         // One factor can turn years into substitutions, but it cannot give a bare topology its lengths.
         let scale = dataset.measured_scale();
         if let Some(length) = placeholder(&draft, is_other_unit(scale)).filter(|_| given_tree.is_some()) {
@@ -262,14 +263,13 @@ impl Dataset {
         if indels > 2 && indels as f64 > 10.0 * most { Err(DatasetProblem::OnlyGapsDiffer(indels)) } else { Ok(()) }
     }
 
-    fn allow_for_codons(&mut self) {
-        match coding::examine(&self.alignment) {
-            Coding::No => {}
-            Coding::Whole(protein) => (self.alignment, self.overview.translated) = (protein, true),
-            Coding::InExcess(counts @ [threes, all]) => {
-                self.overview.gaps_in_threes = Some(counts);
-                self.overview.warn(InputCaution::GapsInThrees { threes, all });
-            }
+    fn allow_for_codons(&mut self, excess_of_threes: Option<[u32; 2]>) {
+        if let Some(protein) = coding::translated(&self.alignment) {
+            self.alignment = protein;
+            self.overview.translated = true;
+        } else if let Some([threes, all]) = excess_of_threes.or_else(|| coding::excess_of_threes(&self.alignment)) {
+            self.overview.gaps_in_threes = Some([threes, all]);
+            self.overview.warn(InputCaution::GapsInThrees { threes, all });
         }
     }
 

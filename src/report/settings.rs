@@ -38,7 +38,7 @@ pub enum AlignerChoice {
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "command", derive(clap::ValueEnum))]
 pub enum Effort {
-    /// A quarter of the simulations (a tenth under the paper method), for a first look
+    /// About half the simulations (a tenth under the paper method), for a first look
     Quick,
     /// Enough that seeds agree to a few points of probability
     #[default]
