@@ -5,19 +5,21 @@
 //! integers, so every machine gives the same alignment.
 
 mod band;
-mod distance;
 mod guide;
 pub(crate) mod lanes;
 mod merge;
 pub(crate) mod path;
 mod profile;
+mod score_distance;
 mod scores;
+mod word_distance;
 #[cfg(test)]
 mod tests;
 
 use crate::alignment::Rows;
 use crate::alphabet::{Alphabet, GAP};
-use distance::Distances;
+use score_distance::ScoreDistances;
+use word_distance::WordDistances;
 use guide::Guide;
 use lanes::{Kernel, Lanes};
 use merge::Merger;
@@ -41,7 +43,10 @@ use scores::Scores;
 /// ```
 #[derive(Default)]
 pub struct Aligner {
-    distances: Distances,
+    by_words: WordDistances,
+    by_scores: ScoreDistances,
+    /// Between all pairs of sequences.
+    distances: Vec<f32>,
     guide: Guide,
     merger: Merger,
     /// The path of each join.
@@ -84,13 +89,13 @@ impl Aligner {
         self.paths.resize_with(n - 1, Path::default);
         for pass in 0..2 {
             let first_joins = if pass == 0 {
-                self.distances.set_from_words(alphabet, sequences);
+                self.by_words.measure(alphabet, sequences, &mut self.distances);
                 Vec::new()
             } else {
-                self.distances.set_from_alignment(scores, &self.rows);
+                self.by_scores.measure(scores, &self.rows, &mut self.distances);
                 std::mem::take(&mut self.guide.joins)
             };
-            self.guide.build(n, &mut self.distances.values);
+            self.guide.build(n, &mut self.distances);
             let known = self.keep_paths(&first_joins);
             if known.contains(&false) {
                 self.merge_all::<L>(scores, sequences, &known);

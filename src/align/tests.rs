@@ -10,7 +10,7 @@ use crate::tree::Tree;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn related(alphabet: Alphabet, taxa: usize, root_length: u32, branch: f64, seed: u64) -> Rows {
+pub(super) fn related(alphabet: Alphabet, taxa: usize, root_length: u32, branch: f64, seed: u64) -> Rows {
     let mut rng = stream(seed, Purpose::Simulate, 0);
     let tree = Tree::random(taxa, branch, &mut rng);
     let parameters = Parameters::simple(Family::Zipf, 1.5, root_length, 0.03);

@@ -1,5 +1,6 @@
 //! Fits the substitution model to an alignment on its tree, by maximum likelihood.
 
+use crate::processor::with_avx2;
 use super::Substitution;
 use super::substitution::RATE_CLASSES;
 use crate::alphabet::{Alphabet, UNKNOWN};
@@ -103,13 +104,14 @@ fn log_likelihood(model: &Substitution, columns: &[Vec<u8>], tree: &Tree) -> f64
     let by_class: Vec<Vec<f64>> = (model.class_rates().par_iter())
         .map(|&rate| match model.alphabet {
             Alphabet::Dna => prune::<4>(model, |t| process.transitions(rate * t), columns, tree),
-            Alphabet::Protein => prune::<20>(model, |t| process.transitions(rate * t), columns, tree),
+            Alphabet::Protein => with_avx2(#[inline(always)] || prune::<20>(model, |t| process.transitions(rate * t), columns, tree)),
         })
         .collect();
     (0..columns.len()).map(|c| log_sum_exp(&std::array::from_fn::<_, RATE_CLASSES, _>(|k| by_class[k][c]))).sum()
 }
 
 /// Each column's log likelihood at one rate, by Felsenstein's pruning.
+#[inline(always)]
 fn prune<const STATES: usize>(
     model: &Substitution,
     transitions: impl Fn(f64) -> [[f64; STATES]; STATES],
@@ -121,7 +123,8 @@ fn prune<const STATES: usize>(
     let into: Vec<[[f64; STATES]; STATES]> =
         nodes.iter().map(|node| transposed(transitions(node.branch_length))).collect();
     let mut below = vec![[1.0; STATES]; nodes.len()];
-    let column_likelihood = |column: &Vec<u8>| {
+    let mut likelihoods = Vec::with_capacity(columns.len());
+    for column in columns {
         below.fill([1.0; STATES]);
         let mut log_factor = 0.0;
         for (v, node) in nodes.iter().enumerate().skip(1).rev() {
@@ -130,7 +133,7 @@ fn prune<const STATES: usize>(
                 let Some(known) = into[v].get(column[node.tips.start as usize] as usize) else { continue };
                 message = *known;
             } else {
-                for (from, weight) in into[v].iter().zip(below[v]) {
+                for (from, &weight) in into[v].iter().zip(&below[v]) {
                     message.iter_mut().zip(from).for_each(|(m, p)| *m += p * weight);
                 }
             }
@@ -141,7 +144,7 @@ fn prune<const STATES: usize>(
                 log_factor -= log(1e100);
             }
         }
-        log_factor + log(below[0].iter().zip(&model.frequencies).map(|(l, p)| l * p).sum())
-    };
-    columns.iter().map(column_likelihood).collect()
+        likelihoods.push(log_factor + log(below[0].iter().zip(&model.frequencies).map(|(l, p)| l * p).sum()));
+    }
+    likelihoods
 }

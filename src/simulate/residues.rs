@@ -9,6 +9,9 @@ use crate::summary::GapPattern;
 use crate::tree::Tree;
 use rand::RngExt;
 
+/// Columns evolve this many at a time.
+const BLOCK: usize = 64;
+
 /// Cumulative transition probabilities as 32-bit thresholds, laid out `[node][rate class][from][to]`. The root's
 /// rows all hold the stationary frequencies.
 pub struct Residues {
@@ -50,7 +53,6 @@ impl Residues {
         mut rate_class: impl FnMut(&mut Rng) -> u8,
         rng: &mut Rng,
     ) -> Rows {
-        const BLOCK: usize = 64;
         let (tables, _) = self.thresholds.as_chunks::<STATES>();
         let mut states = vec![[0u8; BLOCK]; tree.nodes().len()];
         let mut holders = Vec::new();
@@ -66,12 +68,8 @@ impl Residues {
                     let held = holders[node.tips.end as usize] > holders[node.tips.start as usize];
                     if held {
                         let table = &tables[v * RATE_CLASSES * STATES..];
-                        let parent = states[node.parent as usize];
-                        for ((state, &from), &class) in states[v][..width].iter_mut().zip(&parent).zip(&classes) {
-                            let draw: u32 = rng.random();
-                            let row = &table[class as usize * STATES + from as usize];
-                            *state = row.iter().map(|&end| u32::from(draw > end)).sum::<u32>() as u8;
-                        }
+                        states[v] = states[node.parent as usize];
+                        substitute(&mut states[v][..width], &classes, table, rng);
                     }
                     if node.is_tip() {
                         let codes = if held { &states[v] } else { &[GAP; BLOCK] };
@@ -81,6 +79,26 @@ impl Residues {
             }
         }
         rows
+    }
+}
+
+/// Takes a block of sites down one branch. Most keep their residue, which two thresholds tell; the rest are noted
+/// without a jump, and only they are looked up among all.
+#[inline(always)]
+fn substitute<const STATES: usize>(states: &mut [u8], classes: &[u8; BLOCK], table: &[[u32; STATES]], rng: &mut Rng) {
+    let mut moved = [(0, 0); BLOCK];
+    let mut count = 0;
+    for (site, (&from, &class)) in states.iter().zip(classes).enumerate() {
+        let draw: u32 = rng.random();
+        let from = usize::from(from);
+        let row = &table[usize::from(class) * STATES + from];
+        moved[count % BLOCK] = (site as u32, draw);
+        count += usize::from((draw > row[from]) | ((from > 0) & (draw <= row[from.saturating_sub(1)])));
+    }
+    for &(site, draw) in &moved[..count] {
+        let state = &mut states[site as usize];
+        let row = &table[usize::from(classes[site as usize]) * STATES + usize::from(*state)];
+        *state = row.iter().map(|&end| u32::from(draw > end)).sum::<u32>() as u8;
     }
 }
 
