@@ -43,6 +43,12 @@ pub(crate) fn holders(rows: &[Vec<u8>]) -> Vec<u16> {
     holders
 }
 
+/// Those in which most rows have a residue.
+pub(crate) fn common_columns(rows: &[Vec<u8>]) -> Vec<usize> {
+    let holders = holders(rows);
+    (0..holders.len()).filter(|&column| 2 * usize::from(holders[column]) > rows.len()).collect()
+}
+
 /// Those in which any row has a residue.
 pub(crate) fn occupied_columns(rows: &[Vec<u8>]) -> Vec<usize> {
     holders(rows).into_iter().enumerate().filter(|&(_, count)| count > 0).map(|(column, _)| column).collect()

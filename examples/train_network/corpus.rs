@@ -62,7 +62,7 @@ fn random_tree(taxa: usize, rng: &mut Rng) -> Tree {
 }
 
 fn random_substitution(rng: &mut Rng) -> Substitution {
-    let mut model = Substitution::typical(if rng.random_bool(0.45) { Alphabet::Dna } else { Alphabet::Protein });
+    let mut model = Substitution::typical(if rng.random_bool(0.5) { Alphabet::Dna } else { Alphabet::Protein });
     model.gamma_shape = log_uniform([0.3, 5.0], rng);
     model.scale = if rng.random_bool(0.15) { log_uniform([0.5, 2.0], rng) } else { 1.0 };
     model.kappa = model.kappa.map(|_| log_uniform([1.2, 6.0], rng));
@@ -80,9 +80,11 @@ fn random_trimming(taxa: usize, rng: &mut Rng) -> Option<Trimming> {
     }
 }
 
-/// A run may widen its prior to rates of 1, but only close relatives can still be aligned at such rates.
+/// Rates too low to make one event are left out: they would be most of the draws, and all look alike. A run may widen
+/// its prior to rates of 1, but only close relatives can still be aligned at such rates.
 fn random_prior(tree: &Tree, length: u32, rng: &mut Rng) -> Prior {
     let mut prior = Prior::published(length, length);
+    prior.log_total_rate[0] = libm::log10(1.0 / (f64::from(length) * tree.length())).clamp(-4.0, -2.5);
     if rng.random_bool(0.3) {
         let mean_branch = tree.length() / (tree.nodes().len() - 1) as f64;
         prior.log_total_rate[1] = libm::log10((0.03 / mean_branch).clamp(0.15, 1.0));
@@ -100,14 +102,14 @@ fn setting(rng: &mut Rng) -> Vec<Example> {
     let prior = random_prior(&tree, length, rng);
     let mut workspace = Workspace::new(&tree);
     let mut examples = Vec::new();
-    for _ in 0..if taxa * length as usize > 30_000 { 20 } else { 80 } {
+    for _ in 0..if taxa * length as usize > 30_000 { 16 } else { 64 } {
         let model = Model::draw(rng);
         let rates = Unevenness::draw(rng);
         let Ok((truth, _)) = workspace.simulator.draw_uneven(&rates, rng, |rng| prior.draw(model, rng)) else {
             continue;
         };
         let history = workspace.simulator.history();
-        let kept = (history.events.len() as f64 / MANY_EVENTS).clamp(0.05, 1.0);
+        let kept = (history.events.len() as f64 / MANY_EVENTS).clamp(0.1, 1.0);
         // A run simulates only lengths like its data's, so sequences that ran away or died out are of no use.
         let is_extreme = history.tip_lengths(&tree).any(|tip| tip > 4 * length || tip < length / 8);
         if is_extreme || history.events.len() > MOST_EVENTS || !rng.random_bool(kept) {

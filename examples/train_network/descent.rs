@@ -10,7 +10,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-const EPOCHS: usize = 14;
+const EPOCHS: usize = 26;
 const BATCH: usize = 256;
 /// A batch is worked in parts that fit the processor's cache.
 const PART: usize = 32;

@@ -11,7 +11,7 @@ mod loss;
 use std::error::Error;
 
 /// Each is one random tree and substitution model, with a few dozen simulations.
-const SETTINGS: u64 = 40_000;
+const SETTINGS: u64 = 26_000;
 const HELD_OUT_SETTINGS: u64 = 600;
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -12,20 +12,20 @@ pub(crate) mod path;
 mod profile;
 mod score_distance;
 mod scores;
-mod word_distance;
 #[cfg(test)]
 mod tests;
+mod word_distance;
 
 use crate::alignment::Rows;
 use crate::alphabet::{Alphabet, GAP};
-use score_distance::ScoreDistances;
-use word_distance::WordDistances;
 use guide::Guide;
 use lanes::{Kernel, Lanes};
 use merge::Merger;
 use path::{Path, Placed};
 use profile::Profile;
+use score_distance::ScoreDistances;
 use scores::Scores;
+use word_distance::WordDistances;
 
 /// Aligns sequences of residue codes. It keeps its buffers between alignments, so use one for many.
 ///

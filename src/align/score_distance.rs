@@ -78,7 +78,8 @@ impl ScoreDistances {
             for first in (0..=i).step_by(LANES) {
                 let mut sums = [0i16; LANES];
                 for &start in &starts[..tile.len()] {
-                    let line: &[i16; LANES] = self.lines[start as usize + first..].first_chunk().expect("lines are padded");
+                    let line: &[i16; LANES] =
+                        self.lines[start as usize + first..].first_chunk().expect("lines are padded");
                     sums = std::array::from_fn(|lane| sums[lane] + line[lane]);
                 }
                 let totals = &mut self.matches[i * n + first..=i * n + i];
@@ -119,11 +120,14 @@ mod tests {
     #[test]
     fn sums_of_lines_are_the_scores_of_single_pairs() {
         let scores = Scores::of(Alphabet::Protein);
-        let rows = Aligner::default().align(Alphabet::Protein, &related(Alphabet::Protein, 2 * LANES + 3, 200, 0.1, 1)).clone();
+        let rows = Aligner::default()
+            .align(Alphabet::Protein, &related(Alphabet::Protein, 2 * LANES + 3, 200, 0.1, 1))
+            .clone();
         let matches = |a: &[u8], b: &[u8]| -> i32 {
             a.iter().zip(b).map(|(&a, &b)| i32::from(scores.matrix[a as usize][b as usize])).sum()
         };
-        let uncovered = |a: &[u8], b: &[u8]| gaps_in(a).filter(|gap| b[gap.clone()].iter().any(|&code| code != GAP)).count();
+        let uncovered =
+            |a: &[u8], b: &[u8]| gaps_in(a).filter(|gap| b[gap.clone()].iter().any(|&code| code != GAP)).count();
         let mut distances = vec![0.0; rows.len() * rows.len()];
         ScoreDistances::default().measure(scores, &rows, &mut distances);
         for (i, a) in rows.iter().enumerate() {

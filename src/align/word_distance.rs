@@ -68,7 +68,13 @@ fn shared_with_group(words: &[Counted], counts: &[[u16; LANES]]) -> [u32; LANES]
 }
 
 /// Adds the sequence's words to one lane of `counts`, which must start at zero, and lists them.
-fn count_words(alphabet: Alphabet, sequence: &[u8], counts: &mut [[u16; LANES]], lane: usize, words: &mut Vec<Counted>) {
+fn count_words(
+    alphabet: Alphabet,
+    sequence: &[u8],
+    counts: &mut [[u16; LANES]],
+    lane: usize,
+    words: &mut Vec<Counted>,
+) {
     let base = classes(alphabet);
     let leading = base.pow(WORD as u32 - 1);
     words.clear();

@@ -27,7 +27,9 @@ pub(super) fn run(
     plan: &Plan,
 ) -> Result<Findings, RunError> {
     let seen = Seen::new(&runner.pipeline, data.observation);
-    priors.make_room_for_rate(likely_rates(&seen))?;
+    if !data.observation.events.is_empty() {
+        priors.make_room_for_rate(likely_rates(&seen))?;
+    }
     let mut weighing = Weighing::new(runner, &seen, &priors.prior, plan)?;
     for _ in 0..MOST_WIDENINGS {
         if !priors.widen(&pressed(&weighing, priors).wider)? {
@@ -72,11 +74,13 @@ pub(super) fn run(
     })
 }
 
-/// The network's guess at the total rate plus about one standard deviation, and plus about four.
+/// The network's guess at the total rate plus about one standard deviation, and plus about four. The first adds no
+/// more than a quarter, since a guess that is merely vague does not press on the prior.
 fn likely_rates(seen: &Seen) -> [f64; 2] {
     let belief = seen.guess.given(Model::at(argmax(&seen.guess.models())));
     let log_rate = seen.frames.restore(&belief.centres)[1];
-    [1.5, 6.0].map(|spreads| libm::exp(log_rate + spreads * belief.spreads[1]))
+    let spread = belief.spreads[1];
+    [(1.5 * spread).min(libm::log(1.25)), 6.0 * spread].map(|margin| libm::exp(log_rate + margin))
 }
 
 fn pressed(weighing: &Weighing, priors: &Priors) -> Pressed {

@@ -6,8 +6,8 @@ use crate::numeric::{deviation, mean};
 use rayon::prelude::*;
 
 const FOLDS: usize = 10;
-/// The correction is shrunk towards none as by a normal prior of deviation 0.14 on each weight.
-const RIDGE: f64 = 50.0;
+/// The correction is shrunk towards none as by a normal prior of deviation 0.1 on each weight.
+const RIDGE: f64 = 100.0;
 /// The correction reads log probabilities down to that of 1%. How far below that a third law lies should not decide
 /// between the other two, and would magnify every error in its weight.
 const LOWEST_INPUT: f64 = -4.6;
@@ -21,7 +21,12 @@ pub struct Calibration<const CLASSES: usize> {
 
 fn case<const CLASSES: usize>(guess: [f64; CLASSES], target: [f64; CLASSES]) -> Case<CLASSES> {
     let offset = guess.map(|p| libm::log(p.max(1e-6)));
-    Case { inputs: std::iter::once(2.0).chain(offset.map(|log_p| log_p.max(LOWEST_INPUT))).collect(), offset, target, weight: 1.0 }
+    Case {
+        inputs: std::iter::once(2.0).chain(offset.map(|log_p| log_p.max(LOWEST_INPUT))).collect(),
+        offset,
+        target,
+        weight: 1.0,
+    }
 }
 
 impl<const CLASSES: usize> Calibration<CLASSES> {

@@ -9,11 +9,9 @@ use crate::RunError;
 use crate::error::Runaway;
 use crate::model::{Nuisance, Parameters};
 use crate::numeric::share;
-use crate::pipeline::{Observation, Pipeline};
 use crate::random::Purpose;
 use crate::report::{Adequacy, Hump};
 use crate::summary::Statistics;
-use crate::summary::history::SHORTEST_FAULT;
 use rand::seq::IndexedRandom;
 use std::ops::RangeInclusive;
 
@@ -34,13 +32,6 @@ pub(super) struct FitTest {
     pub extremes: Vec<Extremes>,
 }
 
-/// One exon that is missing from several rows would make a hump of its own, so only other events count.
-fn likeliest_hump(pipeline: &Pipeline, observation: &Observation) -> hump::Likeliest {
-    let mut events = observation.events.clone();
-    events.retain(|event| !(pipeline.realign && event.is_lone && event.length >= SHORTEST_FAULT));
-    hump::likeliest(&events)
-}
-
 /// Leaves a history in the simulator.
 pub(super) fn replicate(draw: &mut Draw, posterior: &[Parameters], nuisances: &[Nuisance]) -> Result<(), Runaway> {
     draw.nuisance = *nuisances.choose(&mut draw.rng).expect("some simulations were kept");
@@ -55,13 +46,14 @@ impl FitTest {
         nuisances: &[Nuisance],
         plan: &Plan,
     ) -> Result<Self, RunError> {
-        let own_hump = likeliest_hump(&runner.pipeline, data.observation);
+        // Lone events count here, or most humps would go unseen. Faults make humps too, but so they do in the replicates.
+        let own_hump = hump::likeliest(&data.observation.events);
         let simulate = |runner: &mut SimulationRunner, indices| {
             runner.run("Testing whether the best model fits", Purpose::Adequacy, indices, |draw| {
                 replicate(draw, posterior, nuisances)?;
                 let rows = draw.alignment();
                 let observation = draw.pipeline.observe(&rows);
-                let hump = likeliest_hump(draw.pipeline, &observation).score;
+                let hump = hump::likeliest(&observation.events).score;
                 Ok(Replicate { statistics: observation.summary.statistics, extremes: Extremes::of(&rows), hump })
             })
         };

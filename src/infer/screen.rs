@@ -80,11 +80,15 @@ impl Screen {
         })?;
         let reach = sorted(pilot.iter().map(|draw| draw.difference))[FEWEST_NEIGHBOURS - 1].max(log(GAP_FACTOR));
         let events = sorted(pilot.iter().filter(|draw| draw.difference <= reach).map(|draw| draw.events as f64));
-        // So small a sample misses the tails, so the window gets a margin of a quarter and an event or two. The tail of
-        // insertions that trimming hides is far longer.
-        let margin = if runner.pipeline.trimming.is_some() { 2.5 } else { 1.25 };
-        let fewest = (0.8 * events[0] - 1.0) as usize;
-        let most = (margin * events[events.len() - 1] + 2.0) as usize;
+        // So small a sample misses the tails, so the window gets a margin, and an event or two. Faults loosen the tie
+        // between events and gaps, and the tail of insertions that trimming hides is longer still.
+        let [below, above] = match realism {
+            Realism::Flawless => [0.8, 1.25],
+            Realism::Lifelike if runner.pipeline.trimming.is_some() => [0.65, 2.5],
+            Realism::Lifelike => [0.65, 1.4],
+        };
+        let fewest = (below * events[0] - 1.0) as usize;
+        let most = (above * events[events.len() - 1] + 2.0) as usize;
         Ok(Self { events: fewest..=most, ..open })
     }
 

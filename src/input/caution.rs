@@ -5,7 +5,8 @@ use crate::wording::{list, significant};
 use std::fmt;
 
 const INSERTIONS_UNSEEN: &str = "That removes most insertions, so their rate and lengths, and the deletion bias, can \
-    hardly be measured. Bring the untrimmed alignment if you have it.";
+    hardly be measured. Bring the untrimmed alignment if you have it. If this is the untrimmed one, deletions \
+    probably far outnumber insertions.";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum InputCaution {
@@ -60,7 +61,7 @@ impl fmt::Display for InputCaution {
             ),
             Self::Projected(name) => write!(
                 f,
-                "The alignment seems to be projected on {name}: it has only that row's columns. {INSERTIONS_UNSEEN}"
+                "The alignment seems to be projected on a reference: {name} has no gap at all. {INSERTIONS_UNSEEN}"
             ),
             Self::AbsentOutgroup(names) => {
                 write!(
@@ -89,7 +90,7 @@ impl fmt::Display for InputCaution {
             }
             Self::Filled(names) => write!(
                 f,
-                "Long runs of unknown residues in {} were filled from the nearest relative, so any indels there go unseen.",
+                "Long runs of unknown residues in {} were filled from the nearest known relative, if any. So indels there go unseen.",
                 list(names)
             ),
             Self::GapsInThrees { threes, all } => write!(

@@ -1,6 +1,6 @@
 //! Rows whose ends are far from the others', which is worth saying before any run.
 
-use crate::alignment::{Alignment, holders};
+use crate::alignment::{Alignment, common_columns};
 use crate::alphabet::GAP;
 
 #[derive(Default)]
@@ -13,8 +13,7 @@ pub(super) struct Ends {
 
 impl Ends {
     pub(super) fn of(Alignment { names, rows, .. }: &Alignment) -> Self {
-        let holders = holders(rows);
-        let common: Vec<usize> = (0..holders.len()).filter(|&c| 2 * usize::from(holders[c]) > rows.len()).collect();
+        let common = common_columns(rows);
         let mut ends = Self::default();
         let (Some(&first), Some(&last)) = (common.first(), common.last()) else { return ends };
         for (name, row) in names.iter().zip(rows) {

@@ -1,10 +1,10 @@
 //! Fits the substitution model to an alignment on its tree, by maximum likelihood.
 
-use crate::processor::with_avx2;
 use super::Substitution;
 use super::substitution::RATE_CLASSES;
 use crate::alphabet::{Alphabet, UNKNOWN};
 use crate::numeric::{log_sum_exp, maximise};
+use crate::processor::with_avx2;
 use crate::tree::Tree;
 use libm::{exp, log};
 use rayon::prelude::*;
@@ -104,7 +104,10 @@ fn log_likelihood(model: &Substitution, columns: &[Vec<u8>], tree: &Tree) -> f64
     let by_class: Vec<Vec<f64>> = (model.class_rates().par_iter())
         .map(|&rate| match model.alphabet {
             Alphabet::Dna => prune::<4>(model, |t| process.transitions(rate * t), columns, tree),
-            Alphabet::Protein => with_avx2(#[inline(always)] || prune::<20>(model, |t| process.transitions(rate * t), columns, tree)),
+            Alphabet::Protein => with_avx2(
+                #[inline(always)]
+                || prune::<20>(model, |t| process.transitions(rate * t), columns, tree),
+            ),
         })
         .collect();
     (0..columns.len()).map(|c| log_sum_exp(&std::array::from_fn::<_, RATE_CLASSES, _>(|k| by_class[k][c]))).sum()

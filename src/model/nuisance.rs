@@ -1,7 +1,7 @@
 //! What real genes have besides their indel model: uneven rates, and faults of annotation.
 //!
 //! Nobody asks for these, but an answer that ignored them would be wrong. So each simulation draws its own, from priors
-//! that are wide and include none at all. The four kinds are independent, so that a gene which is free of one, or was
+//! that are wide and include none at all. In proteins the kinds are independent, so that a gene which is free of one, or was
 //! cleaned of it, is not taken to be free of the others.
 
 use crate::alphabet::Alphabet;
@@ -70,18 +70,23 @@ impl Unevenness {
 
 impl Faults {
     /// In collections of real proteins, 11% to 26% of the rows' ends are ragged, and a row has 0.25 to 1.2 long gaps
-    /// of its own. The ranges reach well past both. Nucleotides are less often a predicted gene, but their exons are
-    /// up to three times as long.
+    /// of its own. The ranges reach well past both.
+    ///
+    /// Coding DNA is translated, so what stays DNA is often no predicted gene at all, and has none of these faults.
+    /// Where it has exons, they are longer.
     pub fn draw(alphabet: Alphabet, rng: &mut Rng) -> Self {
-        let (chance_of_stretches, longest) = match alphabet {
-            Alphabet::Dna => (0.55, 120.0),
-            Alphabet::Protein => (0.7, 65.0),
+        if alphabet == Alphabet::Dna && rng.random_bool(0.5) {
+            return Self::default();
+        }
+        let (chance_of_ragged_ends, longest) = match alphabet {
+            Alphabet::Dna => (0.9, 120.0),
+            Alphabet::Protein => (0.75, 65.0),
         };
         Self {
-            ragged_ends: sometimes(0.75, uniform([0.0, 0.6], rng), rng),
+            ragged_ends: sometimes(chance_of_ragged_ends, uniform([0.0, 0.6], rng), rng),
             ragged_length: log_uniform([5.0, 60.0], rng),
             partial_genes: sometimes(0.6, uniform([0.0, 0.3], rng), rng),
-            bad_stretches: sometimes(chance_of_stretches, log_uniform([0.04, 1.5], rng), rng),
+            bad_stretches: sometimes(0.7, log_uniform([0.04, 1.5], rng), rng),
             stretch_length: log_uniform([18.0, longest], rng),
             unrelated: uniform([0.1, 0.8], rng),
             exons: rng.random_bool(0.5),

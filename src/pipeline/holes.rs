@@ -5,7 +5,9 @@
 //! show. That hides the row's own events, so every simulation gets the same holes and has them filled too.
 
 use super::mending::inherit;
+use crate::alignment::common_columns;
 use crate::alphabet::{GAP, UNKNOWN};
+use crate::numeric::ratio;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -15,15 +17,19 @@ const LONG: usize = 10;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hole {
     pub(crate) row: usize,
-    /// Where it starts and ends, as shares of the alignment's width, so that it fits one of any width.
+    /// Where it starts and ends, as shares of the columns that most rows hold. So it fits an alignment of any width,
+    /// and one row's long overhang does not move it.
     span: [f64; 2],
 }
 
-impl Hole {
-    fn columns(&self, width: usize) -> Range<usize> {
-        let [start, end] = self.span.map(|share| (share * width as f64).round() as usize);
-        start..end
-    }
+/// The row and columns of each hole in this alignment.
+fn placed(holes: &[Hole], rows: &[Vec<u8>]) -> Vec<(usize, Range<usize>)> {
+    let common = common_columns(rows);
+    let place = |hole: &Hole| {
+        let [start, end] = hole.span.map(|share| (share * common.len() as f64).round() as usize);
+        (start < end).then(|| (hole.row, common[start]..common[end - 1] + 1))
+    };
+    holes.iter().filter_map(place).collect()
 }
 
 /// Whether under half of the row's residues are known.
@@ -32,56 +38,83 @@ pub(crate) fn is_mostly_unknown(row: &[u8]) -> bool {
     2 * count(UNKNOWN) > row.len() - count(GAP)
 }
 
-pub(crate) fn find(rows: &[Vec<u8>]) -> Vec<Hole> {
-    let mut holes = Vec::new();
+fn long_runs(rows: &[Vec<u8>]) -> Vec<(usize, Range<usize>)> {
+    let mut runs = Vec::new();
     for (r, row) in rows.iter().enumerate() {
         let mut at = 0;
         while let Some(start) = memchr::memchr(UNKNOWN, &row[at..]).map(|offset| at + offset) {
             at = start + row[start..].iter().take_while(|&&code| code >= UNKNOWN).count();
             if memchr::memchr_iter(UNKNOWN, &row[start..at]).count() >= LONG {
-                let end = start + memchr::memrchr(UNKNOWN, &row[start..at]).unwrap_or(0) + 1;
-                holes.push(Hole { row: r, span: [start, end].map(|column| column as f64 / row.len() as f64) });
+                runs.push((r, start..start + memchr::memrchr(UNKNOWN, &row[start..at]).unwrap_or(0) + 1));
             }
         }
     }
-    holes
+    runs
+}
+
+/// Where no row is known, all have an unknown residue, so that there too no event is seen.
+fn fill<R: AsRef<[u32]>>(rows: &mut [Vec<u8>], runs: &[(usize, Range<usize>)], relatives: impl Fn(usize) -> R) {
+    inherit(rows, runs, relatives, |relative| relative.unwrap_or(UNKNOWN));
+}
+
+/// Fills the holes of the user's alignment, and returns them. `relatives` gives the other rows, nearest first.
+pub(crate) fn fill_own<R: AsRef<[u32]>>(rows: &mut [Vec<u8>], relatives: impl Fn(usize) -> R) -> Vec<Hole> {
+    let runs = long_runs(rows);
+    fill(rows, &runs, relatives);
+    let common = common_columns(rows);
+    let share = |column: usize| ratio(common.partition_point(|&other| other < column) as f64, common.len() as f64);
+    runs.into_iter().map(|(row, columns)| Hole { row, span: [share(columns.start), share(columns.end)] }).collect()
+}
+
+/// Gives a simulation the same holes, and fills them.
+pub(super) fn fill_alike<R: AsRef<[u32]>>(holes: &[Hole], rows: &mut [Vec<u8>], relatives: impl Fn(usize) -> R) {
+    if !holes.is_empty() {
+        fill(rows, &placed(holes, rows), relatives);
+    }
 }
 
 /// With the residues in the holes unknown again, so that what they were filled with is not taken for evidence.
 pub(crate) fn masked<'a>(holes: &[Hole], rows: &'a [Vec<u8>]) -> Cow<'a, [Vec<u8>]> {
-    let mut rows = Cow::Borrowed(rows);
-    if !holes.is_empty() {
-        mask(holes, rows.to_mut());
+    let mut masked = Cow::Borrowed(rows);
+    for (row, columns) in placed(holes, rows) {
+        masked.to_mut()[row][columns].iter_mut().filter(|code| **code != GAP).for_each(|code| *code = UNKNOWN);
     }
-    rows
-}
-
-fn mask(holes: &[Hole], rows: &mut [Vec<u8>]) {
-    for hole in holes {
-        let columns = hole.columns(rows[hole.row].len());
-        rows[hole.row][columns].iter_mut().filter(|code| **code != GAP).for_each(|code| *code = UNKNOWN);
-    }
-}
-
-/// `relatives` gives the other rows, nearest first. Where none of them is known, a residue stays unknown.
-pub(crate) fn fill<R: AsRef<[u32]>>(holes: &[Hole], rows: &mut [Vec<u8>], relatives: impl Fn(usize) -> R) {
-    mask(holes, rows);
-    let stretches: Vec<_> = holes.iter().map(|hole| (hole.row, hole.columns(rows[0].len()))).collect();
-    inherit(rows, &stretches, relatives, |own, relative| relative.unwrap_or(own));
+    masked
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::alphabet::Alphabet;
     use crate::formats::{fasta, newick};
+
+    fn read(rows: [&str; 3]) -> Vec<Vec<u8>> {
+        fasta::read(&format!(">a\n{}\n>b\n{}\n>c\n{}", rows[0], rows[1], rows[2])).unwrap().rows
+    }
+
+    fn letters(row: &[u8]) -> String {
+        row.iter().map(|&code| char::from(Alphabet::Dna.letter(code))).collect()
+    }
+
+    fn relatives(row: usize) -> Vec<u32> {
+        newick::read("((a:1,b:1):1,c:1);").unwrap().finish(|_| true).relatives(row)
+    }
 
     #[test]
     fn a_long_run_takes_the_nearest_known_relatives_residues_and_gaps() {
-        let tree = newick::read("((a:1,b:1):1,c:1);").unwrap().finish(|_| true);
-        let mut rows = fasta::read(">a\nNACNNNNN-NNNNNT\n>b\nAACGG--TTACCCCT\n>c\nAACAAAAAATAAAAT").unwrap().rows;
-        let holes = find(&rows);
-        assert_eq!((holes.len(), holes[0].columns(15), holes[0].columns(30)), (1, 3..14, 6..28));
-        fill(&holes, &mut rows, |row| tree.relatives(row));
-        assert_eq!(fasta::write(crate::alphabet::Alphabet::Dna, &["a".into()], &rows), ">a\nNACGG--TTACCCCT\n");
+        let mut rows = read(["NACNNNNN-NNNNNT", "AACGG--TTACCCCT", "AACAAAAAATAAAAT"]);
+        assert_eq!(fill_own(&mut rows, relatives).len(), 1);
+        assert_eq!(letters(&rows[0]), "NACGG--TTACCCCT");
+    }
+
+    #[test]
+    fn a_hole_in_all_rows_hides_a_simulations_gaps_however_one_row_overhangs() {
+        let holes = fill_own(
+            &mut read(["ACNNNNNNNNNNGTAAAAAAAAAA", "ACNNNNNNNNNNGT----------", "ACNNNNNNNNNNGT----------"]),
+            relatives,
+        );
+        let mut simulated = read(["ACAAAAAAA--AGT", "ACAAAAAAAAAAG-", "AC-AAAAAAAAAGT"]);
+        fill_alike(&holes, &mut simulated, relatives);
+        assert_eq!([0, 1, 2].map(|r| letters(&simulated[r])), ["ACNNNNNNNNNNGT", "ACNNNNNNNNNNG-", "ACNNNNNNNNNNGT"]);
     }
 }

@@ -7,25 +7,25 @@ use std::ops::Range;
 /// Marks a cell while its stretch is being replaced. No alphabet has this code.
 const VOID: u8 = u8::MAX;
 
-/// Replaces each cell of these rows' stretches by `choose(own, relative)`, where `relative` is the cell of the nearest
+/// Replaces each cell of these rows' stretches by `choose(relative)`, where `relative` is the cell of the nearest
 /// row that has no such stretch there, if there is one.
 pub(super) fn inherit<R: AsRef<[u32]>>(
     rows: &mut [Vec<u8>],
     stretches: &[(usize, Range<usize>)],
     relatives: impl Fn(usize) -> R,
-    choose: impl Fn(u8, Option<u8>) -> u8,
+    choose: impl Fn(Option<u8>) -> u8,
 ) {
-    let mut cells: Rows = stretches.iter().map(|(row, columns)| rows[*row][columns.clone()].to_vec()).collect();
     for (row, columns) in stretches {
         rows[*row][columns.clone()].fill(VOID);
     }
-    for ((row, columns), cells) in stretches.iter().zip(&mut cells) {
+    let inherited = |(row, columns): &(usize, Range<usize>)| {
         let relatives = relatives(*row);
-        for (column, cell) in columns.clone().zip(cells) {
-            let mut offered = relatives.as_ref().iter().map(|&other| rows[other as usize][column]);
-            *cell = choose(*cell, offered.find(|&code| code != VOID));
-        }
-    }
+        let offered = |column: usize| {
+            relatives.as_ref().iter().map(|&other| rows[other as usize][column]).find(|&code| code != VOID)
+        };
+        columns.clone().map(|column| choose(offered(column))).collect()
+    };
+    let cells: Rows = stretches.iter().map(inherited).collect();
     for ((row, columns), cells) in stretches.iter().zip(cells) {
         rows[*row][columns.clone()].copy_from_slice(&cells);
     }
@@ -45,7 +45,7 @@ impl Mended {
         relatives: impl Fn(usize) -> R,
     ) -> Self {
         let mut rows = aligned.to_vec();
-        inherit(&mut rows, stretches, relatives, |_, relative| match relative {
+        inherit(&mut rows, stretches, relatives, |relative| match relative {
             Some(GAP) | None => GAP,
             Some(_) => UNKNOWN,
         });

@@ -57,7 +57,7 @@ impl<'a> Pipeline<'a> {
 
     /// A simulation's true alignment as the user would have brought it. Only its sequences count, if it is realigned.
     fn as_given(&self, mut rows: Rows, faults: &Faults, aligner: &mut Aligner, rng: &mut Rng) -> Rows {
-        holes::fill(&self.holes, &mut rows, |row| self.relatives(row));
+        holes::fill_alike(&self.holes, &mut rows, |row| self.relatives(row));
         if self.realign && *faults != Faults::default() {
             rows = damage(&rows, faults, rng);
         }

@@ -202,13 +202,17 @@ fn unrelated_stretches(cells: &[Cell], chance: &Chance) -> Vec<Range<usize>> {
     found
 }
 
-/// The events that may be a missing or extra exon, and that are longer than the indels which clades share. Those
-/// cannot be faults, so they show how long this gene's indels get. The longest is passed over, since two sisters may
-/// lack one exon by chance.
-pub(super) fn lone_events(events: &[ApparentEvent]) -> impl Iterator<Item = (&ApparentEvent, Reason)> {
+/// Lone events from this length on may be a missing or extra exon. Indels that clades share cannot be faults, so they
+/// show how long this gene's indels get. The longest of them is passed over, since two sisters may lack one exon by
+/// chance.
+fn shortest_doubtful(events: &[ApparentEvent]) -> u32 {
     let mut shared: Vec<u32> = events.iter().filter(|event| !event.is_lone).map(|event| event.length).collect();
     shared.sort_unstable();
-    let usual = shared.iter().rev().nth(1).copied().unwrap_or(0);
-    let lone = events.iter().filter(move |event| event.is_lone && event.length >= SHORTEST_FAULT.max(usual + 1));
+    SHORTEST_FAULT.max(shared.iter().rev().nth(1).map_or(0, |usual| usual + 1))
+}
+
+pub(super) fn lone_events(events: &[ApparentEvent]) -> impl Iterator<Item = (&ApparentEvent, Reason)> {
+    let shortest = shortest_doubtful(events);
+    let lone = events.iter().filter(move |event| event.is_lone && event.length >= shortest);
     lone.map(|event| (event, if event.kind == Kind::Deletion { Reason::LoneGap } else { Reason::LoneInsertion }))
 }

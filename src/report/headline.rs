@@ -1,6 +1,7 @@
 //! The verdict in a sentence, and its grounds. Nothing is decided here.
 
 use super::SURE;
+use super::{AlignerChoice, Method};
 use super::{IN_RANGE, Misfit, Report, Verdict};
 use crate::input::{FEW_GAPS, SHORT_TREE};
 use crate::model::Family;
@@ -27,10 +28,9 @@ impl Report {
             None if self.verdict == Verdict::Inconclusive => self.inconclusive(),
             None => self.named(),
         };
-        let gaps = self.statistics[UNIQUE_GAPS];
-        if self.verdict.family().is_some() && gaps < VERY_FEW_GAPS {
+        if self.verdict.family().is_some() && self.statistics[UNIQUE_GAPS] < VERY_FEW_GAPS {
             summary.pop();
-            summary += &format!(", but that rests on only {gaps} unique {}.", if gaps == 1.0 { "gap" } else { "gaps" });
+            summary += &format!(", but that rests on only {}.", self.gaps_analysed());
         }
         if self.is_borderline() {
             summary += " This is borderline: another seed could give another verdict.";
@@ -63,6 +63,13 @@ impl Report {
         let best = self.families.best();
         let is_near_sure = (self.families[best] - SURE).abs() < 2.0 * self.family_errors[best];
         self.input.gaps_in_threes.is_none() && (self.adequacy.borderline || (self.adequacy.fits && is_near_sure))
+    }
+
+    /// Realignment and what was set aside make these differ from the file's.
+    fn gaps_analysed(&self) -> String {
+        let gaps = self.statistics[UNIQUE_GAPS];
+        let which = if gaps == self.input.unique_gaps() { "" } else { " in what was analysed" };
+        format!("{gaps} unique {}{which}", if gaps == 1.0 { "gap" } else { "gaps" })
     }
 
     fn matched(&self) -> String {
@@ -107,7 +114,7 @@ impl Report {
         let gaps = self.statistics[UNIQUE_GAPS];
         let tree_length = self.input.scaled_tree_length();
         if gaps < FEW_GAPS {
-            format!("{gaps} unique gaps are too few; a longer alignment or more taxa would help.")
+            format!("With only {}, a longer alignment or more taxa would help.", self.gaps_analysed())
         } else if tree_length < SHORT_TREE {
             format!(
                 "A tree of length {} leaves few indels to go by; more taxa would help.",
@@ -136,8 +143,14 @@ impl Report {
                 share_of_simulations(hump.p_value)
             ),
             Misfit::Statistics => format!(
-                "It misses {}, although its simulations had uneven rates and faults like these data's.",
-                quoted_meanings((0..COUNT).filter(|&k| !IN_RANGE.contains(&self.adequacy.p_values[k])))
+                "It misses {}{}.",
+                quoted_meanings((0..COUNT).filter(|&k| !IN_RANGE.contains(&self.adequacy.p_values[k]))),
+                match (self.settings.method, self.settings.aligner) {
+                    (Method::Calibrated, AlignerChoice::Mafft) =>
+                        ", although its simulations had uneven rates and faults of annotation",
+                    _ =>
+                        ". A truncated or misannotated sequence is the usual cause, which the default settings allow for",
+                }
             ),
         };
         Headline { summary: format!("None of the three length laws fits: {reason}."), explanation }

@@ -130,11 +130,13 @@ impl Report {
         tree.map_or(self.input.taxa, |tree| tree.tip_names().count())
     }
 
-    /// The settings of a run without these rows, if there are any and three would remain.
+    /// The settings of a run without these rows, if there are any, and three and an outgroup would remain.
     pub fn without(&self, rows: &[Suspect]) -> Option<Settings> {
         let mut settings = self.settings.clone();
         settings.exclude.extend(rows.iter().map(|row| row.taxon.clone()));
-        (!rows.is_empty() && self.analysed_taxa() >= rows.len() + 3).then_some(settings)
+        let outgroup = &self.input.outgroup;
+        let can_be_rooted = outgroup.is_empty() || outgroup.iter().any(|tip| !settings.exclude.contains(tip));
+        (!rows.is_empty() && can_be_rooted && self.analysed_taxa() >= rows.len() + 3).then_some(settings)
     }
 
     /// The settings of a run with [`Self::wider_priors`], if there are any.

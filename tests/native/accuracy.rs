@@ -75,7 +75,7 @@ fn the_network_keeps_its_log_loss() {
     }
 }
 
-/// The first few of each lifelike set, against the rates that the whole sets are held to. Release 0.1.0 gets NUMBERS.
+/// The first few of each lifelike set, against the rates that the whole sets are held to.
 #[test]
 fn faults_of_annotation_mislead_no_more_than_they_may() {
     let sets = ["protein-ends", "protein-all", "protein-exons", "dna-all"];
