@@ -3,9 +3,14 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[path = "../common/score.rs"]
+mod score;
+
 mod aligners;
 mod cases;
 mod classifiers;
+mod faults;
+mod real;
 mod runs;
 mod studies;
 mod workbench;
@@ -14,13 +19,17 @@ fn main() {
     common::run_parts(&[
         ("truth", runs::truth),
         ("fresh", runs::fresh),
+        ("faults", faults::own),
+        ("holes", faults::holes),
+        ("close", faults::close_relatives),
+        ("lifelike", faults::lifelike),
+        ("real", real::genes),
         ("seeds", runs::seeds),
         ("misfit", runs::misfit),
         ("large", runs::large),
         ("baseline", classifiers::baseline),
         ("fidelity", aligners::fidelity),
         ("aligners", aligners::others),
-        ("suspects", workbench::suspects),
         ("trees", workbench::built_trees),
         ("paper", studies::paper),
         ("shares", studies::shares_cover),

@@ -17,7 +17,8 @@ pub const STUDY_TABLE: &str = "study.tsv";
 
 /// Every path that [`files`] gives for one report or another, for use before there is a report.
 pub fn possible_paths() -> Vec<String> {
-    let texts = [REPORT, "report.html", "methods.txt", "ranked_rows.tsv", "ranked_gaps.tsv"].map(String::from);
+    let texts =
+        [REPORT, "report.html", "methods.txt", "ranked_rows.tsv", "ranked_gaps.tsv", "set_aside.tsv"].map(String::from);
     let figures = REPORT_FIGURES.iter().flat_map(|figure| figure_paths(figure.name));
     let simulators =
         ["alisim.sh", "alisim-tree.nwk", "alisim-lengths.txt", "control.txt", "insertions.txt", "deletions.txt"]
@@ -43,6 +44,7 @@ pub fn files(report: &Report) -> Vec<(String, String)> {
         ("methods.txt", methods(report)),
         ("ranked_rows.tsv", report.ranking.row_table().tsv()),
         ("ranked_gaps.tsv", report.ranking.gap_table().tsv()),
+        ("set_aside.tsv", report.set_aside_table().tsv()),
     ];
     let simulators = simulators::files(report)
         .unwrap_or_default()

@@ -3,20 +3,24 @@
 
 mod caution;
 mod checks;
+mod deletion_bias;
 mod distribution;
 mod headline;
 mod misfit;
 mod ranking;
+mod set_aside;
 mod settings;
 pub(crate) mod text;
 mod verdict;
 
 pub(crate) use caution::{Bound, Caution};
 pub(crate) use checks::{Crowding, Hump};
+pub use deletion_bias::DeletionBias;
 pub(crate) use distribution::Histogram;
 pub use distribution::Interval;
-pub(crate) use misfit::Misfit;
+pub use misfit::Misfit;
 pub(crate) use ranking::{RankedGap, Ranking, Suspect};
+pub use set_aside::SetAside;
 pub use settings::{AlignerChoice, Effort, Method, Settings};
 pub use verdict::Verdict;
 
@@ -55,6 +59,12 @@ pub struct Report {
     /// The most probable model, which the adequacy test simulates.
     pub model: Model,
     pub parameters: Estimates,
+    /// Absent from reports of release 0.1.0.
+    #[serde(default)]
+    pub deletion_bias: Option<DeletionBias>,
+    /// By row, and from left to right.
+    #[serde(default)]
+    pub set_aside: Vec<SetAside>,
     pub adequacy: Adequacy,
     /// The least likely first.
     pub suspects: Vec<Suspect>,
@@ -63,6 +73,9 @@ pub struct Report {
     /// Where a posterior presses on its prior: the ranges to try instead.
     #[serde(default)]
     pub wider_priors: Ranges,
+    /// The default ranges that the run widened by itself. `prior` has them too.
+    #[serde(default)]
+    pub widened_priors: Ranges,
     pub gap_lengths: GapLengths,
     pub validation: Validation,
     /// Under the paper's method: the same on its own corrected rows, as its authors scored it.
@@ -70,7 +83,7 @@ pub struct Report {
     /// Without each statistic in turn, and last with all of them.
     pub left_out: Vec<LeftOut>,
     pub input: Overview,
-    /// Of the alignment that was analysed: after realignment, where there was one.
+    /// Of the alignment that was analysed: after realignment, where there was one, and without what was set aside.
     pub statistics: Statistics,
     /// In Newick, as it was simulated: pruned, rooted and multiplied by `input.tree_scale`.
     #[serde(default)]
@@ -107,8 +120,8 @@ impl Report {
     }
 
     /// Why the verdict is a poor fit, if it is.
-    pub(crate) fn misfit(&self) -> Option<Misfit> {
-        Misfit::find(&self.input, &self.adequacy, &self.suspects)
+    pub fn misfit(&self) -> Option<Misfit> {
+        Misfit::find(&self.input, &self.adequacy)
     }
 
     /// Fewer than were read, where some were mostly unknown residues.
@@ -117,11 +130,13 @@ impl Report {
         tree.map_or(self.input.taxa, |tree| tree.tip_names().count())
     }
 
-    /// The settings of a run without these rows, if there are any and three would remain.
+    /// The settings of a run without these rows, if there are any, and three and an outgroup would remain.
     pub fn without(&self, rows: &[Suspect]) -> Option<Settings> {
         let mut settings = self.settings.clone();
         settings.exclude.extend(rows.iter().map(|row| row.taxon.clone()));
-        (!rows.is_empty() && self.analysed_taxa() >= rows.len() + 3).then_some(settings)
+        let outgroup = &self.input.outgroup;
+        let can_be_rooted = outgroup.is_empty() || outgroup.iter().any(|tip| !settings.exclude.contains(tip));
+        (!rows.is_empty() && can_be_rooted && self.analysed_taxa() >= rows.len() + 3).then_some(settings)
     }
 
     /// The settings of a run with [`Self::wider_priors`], if there are any.
@@ -181,6 +196,9 @@ impl Estimates {
 pub struct Adequacy {
     /// False if there is a [`Misfit`].
     pub fits: bool,
+    /// Whether a check is so near its threshold that another seed might reverse `fits`.
+    #[serde(default)]
+    pub borderline: bool,
     /// The adequacy match (AM): the share of the p-values in range.
     #[serde(rename = "match")]
     pub matched: f64,
@@ -198,6 +216,13 @@ pub struct Adequacy {
 }
 
 impl Adequacy {
+    /// Of the two checks: the share of replicates with as low an AM, and the hump's p-value.
+    pub(crate) fn lowest_p_value(&self) -> f64 {
+        let as_low: u32 = self.histogram.iter().take(self.in_range() + 1).sum();
+        let of_match = f64::from(as_low) / f64::from(self.histogram.iter().sum::<u32>());
+        self.hump.map_or(of_match, |hump| hump.p_value.min(of_match))
+    }
+
     /// The number of statistics in range.
     pub fn in_range(&self) -> usize {
         self.p_values.iter().filter(|p| IN_RANGE.contains(p)).count()

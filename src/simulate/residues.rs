@@ -9,6 +9,9 @@ use crate::summary::GapPattern;
 use crate::tree::Tree;
 use rand::RngExt;
 
+/// Columns evolve this many at a time.
+const BLOCK: usize = 64;
+
 /// Cumulative transition probabilities as 32-bit thresholds, laid out `[node][rate class][from][to]`. The root's
 /// rows all hold the stationary frequencies.
 pub struct Residues {
@@ -29,16 +32,27 @@ impl Residues {
         self.alphabet
     }
 
-    /// Each tip's row, with its gaps.
-    pub(crate) fn evolve(&self, tree: &Tree, pattern: &GapPattern, rng: &mut Rng) -> Rows {
+    /// Each tip's row, with its gaps. `rate_class` is asked once for each column, in order.
+    pub(crate) fn evolve(
+        &self,
+        tree: &Tree,
+        pattern: &GapPattern,
+        rate_class: impl FnMut(&mut Rng) -> u8,
+        rng: &mut Rng,
+    ) -> Rows {
         match self.alphabet {
-            Alphabet::Dna => self.evolve_with::<4>(tree, pattern, rng),
-            Alphabet::Protein => self.evolve_with::<20>(tree, pattern, rng),
+            Alphabet::Dna => self.evolve_with::<4>(tree, pattern, rate_class, rng),
+            Alphabet::Protein => self.evolve_with::<20>(tree, pattern, rate_class, rng),
         }
     }
 
-    fn evolve_with<const STATES: usize>(&self, tree: &Tree, pattern: &GapPattern, rng: &mut Rng) -> Rows {
-        const BLOCK: usize = 64;
+    fn evolve_with<const STATES: usize>(
+        &self,
+        tree: &Tree,
+        pattern: &GapPattern,
+        mut rate_class: impl FnMut(&mut Rng) -> u8,
+        rng: &mut Rng,
+    ) -> Rows {
         let (tables, _) = self.thresholds.as_chunks::<STATES>();
         let mut states = vec![[0u8; BLOCK]; tree.nodes().len()];
         let mut holders = Vec::new();
@@ -48,18 +62,14 @@ impl Residues {
             for start in (0..run.length as usize).step_by(BLOCK) {
                 let width = BLOCK.min(run.length as usize - start);
                 let mut classes = [0u8; BLOCK];
-                classes[..width].fill_with(|| rng.random::<u8>() % RATE_CLASSES as u8);
+                classes[..width].fill_with(|| rate_class(rng));
                 // The process is stationary, so an inserted column may as well start at the root.
                 for (v, node) in tree.nodes().iter().enumerate() {
                     let held = holders[node.tips.end as usize] > holders[node.tips.start as usize];
                     if held {
                         let table = &tables[v * RATE_CLASSES * STATES..];
-                        let parent = states[node.parent as usize];
-                        for ((state, &from), &class) in states[v][..width].iter_mut().zip(&parent).zip(&classes) {
-                            let draw: u32 = rng.random();
-                            let row = &table[class as usize * STATES + from as usize];
-                            *state = row.iter().map(|&end| u32::from(draw > end)).sum::<u32>() as u8;
-                        }
+                        states[v] = states[node.parent as usize];
+                        substitute(&mut states[v][..width], &classes, table, rng);
                     }
                     if node.is_tip() {
                         let codes = if held { &states[v] } else { &[GAP; BLOCK] };
@@ -69,6 +79,26 @@ impl Residues {
             }
         }
         rows
+    }
+}
+
+/// Takes a block of sites down one branch. Most keep their residue, which two thresholds tell; the rest are noted
+/// without a jump, and only they are looked up among all.
+#[inline(always)]
+fn substitute<const STATES: usize>(states: &mut [u8], classes: &[u8; BLOCK], table: &[[u32; STATES]], rng: &mut Rng) {
+    let mut moved = [(0, 0); BLOCK];
+    let mut count = 0;
+    for (site, (&from, &class)) in states.iter().zip(classes).enumerate() {
+        let draw: u32 = rng.random();
+        let from = usize::from(from);
+        let row = &table[usize::from(class) * STATES + from];
+        moved[count % BLOCK] = (site as u32, draw);
+        count += usize::from((draw > row[from]) | ((from > 0) & (draw <= row[from.saturating_sub(1)])));
+    }
+    for &(site, draw) in &moved[..count] {
+        let state = &mut states[site as usize];
+        let row = &table[usize::from(classes[site as usize]) * STATES + usize::from(*state)];
+        *state = row.iter().map(|&end| u32::from(draw > end)).sum::<u32>() as u8;
     }
 }
 

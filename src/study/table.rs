@@ -7,7 +7,7 @@ use crate::row;
 
 pub(super) fn table(entries: &[Entry]) -> Table {
     #[rustfmt::skip]
-    const HEADER: [&str; 33] = [
+    const HEADER: [&str; 37] = [
         "dataset", "verdict", "most_probable", "zipf", "geometric", "poisson", "accuracy", "adequacy_match",
         "taxa", "columns", "unique_gaps", "tree_length", "method",
         "root_length", "root_length_low", "root_length_high",
@@ -16,6 +16,7 @@ pub(super) fn table(entries: &[Entry]) -> Table {
         "mean_insertion_length", "mean_insertion_length_low", "mean_insertion_length_high",
         "mean_deletion_length", "mean_deletion_length_low", "mean_deletion_length_high",
         "insertion_shape", "deletion_shape", "rim", "warnings", "error",
+        "deletion_bias", "deletion_bias_low", "deletion_bias_high", "set_aside",
     ];
     let cells = |report: &Report| {
         let [zipf, geometric, poisson] = report.families.values();
@@ -37,9 +38,19 @@ pub(super) fn table(entries: &[Entry]) -> Table {
             report.cautions().join(" "),
             ""
         ]);
+        let bias =
+            report.deletion_bias.map(|bias| row![bias.median, bias.low, bias.high, report.set_aside.len() as f64]);
+        cells.extend(bias.unwrap_or_else(|| row!["", "", "", ""]));
         cells
     };
-    let failed = |error: &str| [row!["error"], vec![Cell::from(""); HEADER.len() - 3], row![error]].concat();
+    let failed = |error: &str| {
+        let cell = |&column: &&str| match column {
+            "verdict" => Cell::from("error"),
+            "error" => Cell::from(error),
+            _ => Cell::from(""),
+        };
+        HEADER[1..].iter().map(cell).collect()
+    };
     let row = |entry: &Entry| {
         let cells = match entry.outcome.as_ref()? {
             Outcome::Report(report) => cells(report),

@@ -61,7 +61,7 @@ test("a run can be cancelled, and the next one shows its own result", async () =
   await page.select(".infer [name=effort]", "quick");
   await click(page, "#example-truncated");
   await click(page, "#run");
-  assert.match(await text(page, ".verdict.poor_fit h2"), /cannot explain t3/);
+  assert.match(await text(page, ".verdict:not(.poor_fit, .zipf) h2"), /Set aside: \d+ stretch/);
 });
 
 test("a bad file gets an error with its line, and pasted text mends it", async () => {

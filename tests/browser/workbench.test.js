@@ -18,13 +18,13 @@ import {
 } from "./harness.js";
 import { visit } from "./suite.js";
 
-test("a reviewer finds the culprit, runs without it, and takes the result away", async () => {
+test("a reviewer sees what was set aside, runs without that row, and takes the result away", async () => {
   const page = await visit((await host()).url);
   await click(page, "#example-truncated");
   await page.waitForSelector("#as_read canvas");
   await page.select(".infer [name=effort]", "quick");
   await click(page, "#run");
-  assert.match(await text(page, "#analysed .pointed"), /odd stretch of t3/);
+  assert.match(await text(page, "#set_aside"), /t3missing end/);
   const suspect = await picture(page, "#analysed");
   await (await page.$("#p_values canvas")).click({ offset: { x: 200, y: 4 + 18 * 5.5 } });
   await page.waitForFunction(() => /Gaps of length 1/.test(document.querySelector("#analysed .pointed").textContent));
@@ -35,7 +35,7 @@ test("a reviewer finds the culprit, runs without it, and takes the result away",
 
   await (await page.$(".without")).focus();
   await page.keyboard.press("Enter");
-  assert.match(await text(page, "#comparison"), /Poor fit.*Taxa87/);
+  assert.match(await text(page, "#comparison"), /Taxa87/);
   const native = indelscope(
     examples,
     "infer",
@@ -79,6 +79,18 @@ test("the command's files open without computing, and a rerun bears them out", a
   );
   await upload(page, "#alignment", `${folder}/new.json`);
   assert.match(await text(page, ".error"), /newer release/);
+});
+
+test("an outgroup roots the tree, and a misspelt one is refused", async () => {
+  const page = await visit((await host()).url);
+  await click(page, "#example-zipf");
+  await page.select(".infer [name=effort]", "quick");
+  await set(page, ".infer [name=outgroup]", "t33");
+  await click(page, "#run");
+  assert.match(await text(page, ".error"), /t33, so it cannot be the outgroup/);
+  await set(page, ".infer [name=outgroup]", "t3, t4");
+  await click(page, "#run");
+  assert.match(await text(page, ".report"), /deletion bias.*outgroup, t3 and t4/);
 });
 
 test("without a tree one is built, and a bad prior is refused", async () => {

@@ -14,10 +14,12 @@ use std::path::PathBuf;
 /// alike (SIM) or different (RIM). Those most like your data give the probabilities and the parameters. Simulations
 /// from the best model then test whether it reproduces 27 statistics of your gaps.
 ///
-/// The verdict is `poor_fit` for any of four causes: that test fails; the model cannot explain one of the sequences;
-/// the indels' lengths have a hump that it lacks; or too many gaps come in threes, as in coding DNA. Otherwise the
-/// verdict is a law if its probability is 0.9 or more, and else `inconclusive`. One gene is often inconclusive: it
-/// takes many gaps to tell the laws' tails apart.
+/// Ragged ends, partial genes and wrong exons need no cleaning. What cannot be told from such a fault is set aside, in
+/// your data and in the simulations, which have faults and uneven rates too.
+///
+/// The verdict is `poor_fit` for any of three causes: the test of the statistics fails; the indels' lengths have a hump that the model
+/// lacks; or too many gaps come in threes, as in coding DNA. Otherwise the verdict is a law if its probability is 0.9
+/// or more, and else `inconclusive`. One gene is often inconclusive: it takes many gaps to tell the laws' tails apart.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  indelscope infer genes.fasta genes.nwk --out results")]
 pub struct Arguments {
@@ -51,6 +53,9 @@ pub struct Options {
     /// One seed gives one report, on any machine and in the page. `random` draws one, which the report records
     #[arg(long, value_name = "N|random", default_value = "1")]
     seed: Seed,
+    /// Root the tree on the branch to these sequences. The deletion bias hangs on the root
+    #[arg(long, value_name = "NAME[,NAME...]", allow_hyphen_values = true)]
+    outgroup: Vec<String>,
     /// Replace the range of a prior. May be given several times
     ///
     /// The names and their defaults are root_length (from the sequences' lengths), total_rate=0.0001,0.1,
@@ -81,7 +86,8 @@ impl Options {
     pub fn settings(&self) -> anyhow::Result<Settings> {
         let &Self { method, aligner, effort, seed, .. } = self;
         let priors = self.prior.iter().map(|named| (named.quantity, named.range)).collect();
-        let settings = Settings { method, aligner, effort, priors, ..Settings::default() };
+        let settings =
+            Settings { method, aligner, effort, priors, outgroup: self.outgroup.clone(), ..Settings::default() };
         check_settings(&settings)?;
         Ok(Settings { seed: seed.resolve()?, ..settings })
     }

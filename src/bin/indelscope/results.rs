@@ -118,10 +118,13 @@ fn readable(report: &Report) -> String {
         format!("Probabilities, with Monte Carlo errors\n{}", Family::ALL.map(family).join("\n")),
         paragraph(&report.variant_sentence()),
         format!("Parameters: medians and 95% intervals\n{}", estimates.join("\n")),
+    ];
+    parts.extend([report.bias_sentence(), report.crowding_sentence()].iter().flatten().map(|text| paragraph(text)));
+    parts.extend([
         format!("Adequacy match: {:.3}. The lowest that passes is {:.3}.", adequacy.matched, adequacy.threshold),
         paragraph(&report.validation_sentence()),
         paragraph(&report.run_sentence()),
-    ];
+    ]);
     parts.extend(report.cautions().iter().map(caution));
     let offers =
         [("without the suspects", report.without(&report.suspects)), ("with wider priors", report.with_wider_priors())];

@@ -38,11 +38,20 @@ pub fn SettingsForm(Props { settings, disabled, on_change }: &Props) -> Html {
             settings.seed = seed.into();
         }
     });
+    let on_outgroup = field(settings, on_change, |settings, typed: String| {
+        // The library splits it at its commas, unless it is one name.
+        settings.outgroup =
+            Some(typed.trim()).filter(|names| !names.is_empty()).map(String::from).into_iter().collect();
+    });
     html! {
         <fieldset class="row" disabled={*disabled} aria-label="Settings">
             { choice("Method", methods, &settings.method, on_method) }
             { choice("Effort", efforts, &settings.effort, field(settings, on_change, |settings, effort| settings.effort = effort)) }
             { choice("Aligner", aligners, &settings.aligner, field(settings, on_change, |settings, aligner| settings.aligner = aligner)) }
+            <label class="field outgroup">
+                { "Outgroup" }
+                <TextBox name="outgroup" value={settings.outgroup.join(", ")} placeholder="name, name" on_change={on_outgroup} />
+            </label>
             <div class="field">
                 { number("Seed", settings.seed, field(settings, on_change, |settings, seed| settings.seed = seed)) }
                 <button class="new-seed" title="Draw a seed at random" onclick={on_new_seed}>{ "New seed" }</button>

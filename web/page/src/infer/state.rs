@@ -119,15 +119,18 @@ impl State {
 
     /// Nothing that came from the old files outlives them.
     fn files_changed(&mut self, example: Option<usize>) {
-        // Priors that served other data, or were widened for them, say nothing of these.
+        // Priors and an outgroup that served other data say nothing of these.
         let priors = if self.finished.is_some() { Ranges::new() } else { self.settings.priors.clone() };
-        let settings = Settings { exclude: Vec::new(), build_tree: false, priors, ..self.settings.clone() };
+        let outgroup = if self.finished.is_some() { Vec::new() } else { self.settings.outgroup.clone() };
+        let settings = Settings { exclude: Vec::new(), build_tree: false, priors, outgroup, ..self.settings.clone() };
         *self = Self { files: self.files.clone(), example, settings, ..Self::default() };
         self.inspect();
     }
 
     fn inspect(&mut self) {
-        self.request = self.inputs().map(|inputs| Shared::new(Request::Inspect(inputs, self.settings.clone())));
+        // A misspelt outgroup is for the run to refuse: it must not keep the files from being read.
+        let settings = Settings { outgroup: Vec::new(), ..self.settings.clone() };
+        self.request = self.inputs().map(|inputs| Shared::new(Request::Inspect(inputs, settings)));
     }
 
     /// A saved run brings its files and settings. A report has no files.
