@@ -49,6 +49,11 @@ impl Frames {
         std::array::from_fn(|k| (parameters[k] - self.origins[k]) / self.units[k])
     }
 
+    /// A relative change of the root length, in the units of its frame.
+    pub(crate) fn of_root(&self, change: f64) -> f64 {
+        change / self.units[0]
+    }
+
     pub(crate) fn restore(&self, values: &[f64; PARAMETERS]) -> LogParameters {
         std::array::from_fn(|k| self.origins[k] + self.units[k] * values[k])
     }

@@ -65,6 +65,7 @@ impl Posteriors {
 /// Under SIM the ratio is known, and the two mean lengths are one.
 fn belief(seen: &Seen, model: Model) -> Belief {
     let mut belief = seen.guess.given(model);
+    belief.spreads[0] = belief.spreads[0].max(seen.least_root_spread);
     if model.variant == Variant::Sim {
         belief.centres[2] = 0.0;
         for [_, _, _, gained, lost] in [&mut belief.centres, &mut belief.spreads] {

@@ -3,9 +3,11 @@
 use super::frames::{Frames, PARAMETERS};
 use super::network::{Guess, pool};
 use crate::model::{Model, Nuisance};
+use crate::numeric::{ratio, square};
 use crate::pipeline::{Observation, Pipeline, Reason};
 use crate::summary::Summary;
 use crate::summary::crowding::Spread;
+use crate::tree::Tree;
 use libm::log;
 
 /// An alignment in the numbers that inference uses.
@@ -18,11 +20,14 @@ pub(super) struct Seen {
     pub pooled: Vec<f32>,
     pub guess: Guess,
     pub frames: Frames,
+    /// The root length is no surer than this, in the units of its frame.
+    pub least_root_spread: f64,
 }
 
 impl Seen {
     pub(super) fn new(pipeline: &Pipeline, observation: &Observation) -> Self {
         let pooled = pool(&pipeline.features(observation));
+        let frames = Frames::of(observation, pipeline.tree.length());
         Self {
             summary: observation.summary.clone(),
             spread: observation.spread.clone(),
@@ -34,9 +39,28 @@ impl Seen {
             ],
             guess: Guess::new(&pooled),
             pooled,
-            frames: Frames::of(observation, pipeline.tree.length()),
+            frames,
+            least_root_spread: frames
+                .of_root(doubt_at_root(pipeline.tree, observation) / observation.summary.mean_length.max(1.0)),
         }
     }
+}
+
+/// An event on a branch at the root may be its opposite on the other branch, which moves the root by its length. Many
+/// such events add up to a bell, which the network's centre and spread describe. One or two make separate peaks, and
+/// the network may settle on one. So then this gives a spread, in residues, that reaches the others.
+fn doubt_at_root(tree: &Tree, observation: &Observation) -> f64 {
+    const FEW: usize = 3;
+    /// Of the law that the network's spreads belong to, in spreads.
+    const DEVIATION: f64 = 1.64;
+    let branches: Vec<f64> =
+        tree.nodes()[1..].iter().filter(|node| node.parent == 0).map(|node| node.branch_length).collect();
+    let events: Vec<_> = observation.events.iter().filter(|event| tree.nodes()[event.node].parent == 0).collect();
+    if branches.len() > 2 || events.len() > FEW {
+        return 0.0;
+    }
+    let on_other_branch = |node: usize| 1.0 - ratio(tree.nodes()[node].branch_length, branches.iter().sum());
+    events.iter().map(|event| on_other_branch(event.node) * square(event.length.into())).sum::<f64>().sqrt() / DEVIATION
 }
 
 /// With the truth behind it.

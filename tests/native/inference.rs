@@ -19,10 +19,12 @@ pub fn run(dataset: &Dataset, effort: Effort) -> Report {
 
 #[test]
 fn the_examples_get_their_true_laws() {
-    for (name, verdict, deletion_rate) in [("zipf", Verdict::Zipf, 0.04), ("geometric", Verdict::Geometric, 0.025)] {
+    for (name, verdict, insertion_rate) in [("zipf", Verdict::Zipf, 0.02), ("geometric", Verdict::Geometric, 0.025)] {
         let report = run(&example(name), Effort::Standard);
         assert_eq!((report.verdict, report.cautions()), (verdict, Vec::new()));
-        assert!((report.parameters.deletion_rate.low..report.parameters.deletion_rate.high).contains(&deletion_rate));
+        assert!(
+            (report.parameters.insertion_rate.low..report.parameters.insertion_rate.high).contains(&insertion_rate)
+        );
     }
 }
 

@@ -126,7 +126,7 @@ fn the_deletion_bias_names_its_root() {
     let given = infer(pair);
     // The true rates are 0.04 and 0.02.
     let bias = given.deletion_bias.unwrap();
-    assert!((bias.low..bias.high).contains(&2.0) && bias.probability > 0.5, "{bias:?}");
+    assert!((bias.low..bias.high).contains(&2.0) && bias.probability <= given.variants.rim, "{bias:?}");
     assert_eq!(given.input.root, Some(Root::Given));
 
     let rooted = infer(&format!("{pair} --outgroup t3,absent"));

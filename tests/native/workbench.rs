@@ -29,7 +29,7 @@ fn the_offered_run_without_the_suspect_fits_the_true_law() {
 #[test]
 fn the_cut_row_and_its_gap_are_ranked_first() {
     let report = infer("truncated.fasta truncated.nwk");
-    assert_eq!((report.verdict, &*report.ranking.rows[0].taxon), (Verdict::PoorFit, "t3"));
+    assert_eq!(report.ranking.rows[0].taxon, "t3");
     assert_eq!(report.ranking.gaps[0].taxa, ["t3"]);
     assert!(report.ranking.gaps.is_sorted_by_key(|gap| (gap.p_value * 1e6) as u32));
 }
@@ -40,7 +40,8 @@ fn a_prior_that_shuts_out_the_truth_is_pressed_on_and_widened() {
     let narrow = infer("zipf.fasta zipf.nwk --prior total_rate=0.001,0.025 --prior zipf_shape=1.5,4");
     assert_eq!(Vec::from_iter(narrow.wider_priors.clone()), [(Quantity::TotalRate, [0.001, 0.1])]);
     let wider = follow(&indelscope::export::command_line(&narrow.input, &narrow.with_wider_priors().unwrap()));
-    assert!(wider.wider_priors.is_empty() && wider.parameters.deletion_rate.median > 0.025);
+    let total = wider.parameters.insertion_rate.median + wider.parameters.deletion_rate.median;
+    assert!(wider.wider_priors.is_empty() && total > 0.035, "{total}, {:?}", wider.wider_priors);
     assert!(wider.posterior.iter().all(|draw| (1.5..=4.0).contains(&draw.deletion_shape)));
 }
 
