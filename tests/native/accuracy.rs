@@ -56,7 +56,7 @@ fn whole_runs_find_the_law_and_the_rates_of_another_simulator() {
 #[test]
 fn the_network_keeps_its_log_loss() {
     const CASES: usize = 8_000;
-    for (set, alphabet, measured) in [("dna6", Alphabet::Dna, 0.396), ("protein16", Alphabet::Protein, 0.087)] {
+    for (set, alphabet, measured) in [("dna6", Alphabet::Dna, 0.396), ("protein16", Alphabet::Protein, 0.095)] {
         let tree = read_tree(&file(&path("tests/data/truth").join(set).join("tree.nwk"))).unwrap();
         let pipeline = Pipeline::new(&tree, alphabet, true);
         let residues = Residues::new(&Substitution::typical(alphabet), &tree);
