@@ -39,7 +39,7 @@ test("new files during a run end it, and only their result is ever shown", async
   await upload(page, "#alignment", `${examples}/truncated.fasta`, `${examples}/truncated.nwk`);
   await page.waitForFunction(() => !document.querySelector(".progress") && !document.querySelector(".verdict"));
   await run(page, "quick");
-  assert.match(await text(page, ".verdict h2"), /cannot explain t3/);
+  assert.match(await text(page, ".verdict h2"), /Set aside: .*t3/);
 });
 
 test("names stay text, and a run asks for nothing but the page's own files", async () => {
