@@ -132,7 +132,7 @@ fn borrowed_errors(simulations: &[Simulation], data: &Seen, model: Model) -> Vec
     let fit = gram.solve(&design.tr_mul(&errors));
     let leverages = gram.solve(&design.transpose());
     // The 2.5% quantile of n values has 2.5% + 1/n of their law below it. For a normal law, this makes up for that.
-    let widening = 1.0 + 9.0 / count as f64;
+    let widening = (1.0 + 9.0 / count as f64) * allowance_for_size(data.residues);
     let borrowed = |row: usize| {
         let leverage: f64 = (0..=PARAMETERS).map(|j| design[(row, j)] * leverages[(j, row)]).sum();
         std::array::from_fn(|k| {
@@ -142,6 +142,13 @@ fn borrowed_errors(simulations: &[Simulation], data: &Seen, model: Model) -> Vec
         })
     };
     (0..count).map(borrowed).collect()
+}
+
+/// On a large alignment intervals are so narrow that small systematic errors matter, and its few simulations cannot
+/// show them. Without this, about 91% of the 95% intervals hold at 200,000 residues. It rises from 1 to 1.25 between
+/// 30,000 and 120,000.
+fn allowance_for_size(residues: f64) -> f64 {
+    1.0 + 0.25 * (log(residues / 30_000.0) / log(4.0)).clamp(0.0, 1.0)
 }
 
 /// What lies past a bound is mirrored in it. Clamping would pile it up there, and make an interval of no width.

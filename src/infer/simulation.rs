@@ -13,6 +13,8 @@ use libm::log;
 /// An alignment in the numbers that inference uses.
 pub(super) struct Seen {
     pub summary: Summary,
+    /// In all rows.
+    pub residues: f64,
     pub spread: Spread,
     /// Measures of the nuisance: how far indels crowd, how ragged the ends are, and how many stretches are bad.
     pub roughness: [f64; 4],
@@ -30,6 +32,7 @@ impl Seen {
         let frames = Frames::of(observation, pipeline.tree.length());
         Self {
             summary: observation.summary.clone(),
+            residues: observation.summary.mean_length * pipeline.tree.taxa() as f64,
             spread: observation.spread.clone(),
             roughness: [
                 observation.spread.busiest_fifth,
