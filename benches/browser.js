@@ -1,5 +1,6 @@
 // The page's figures in the docs, measured in Chromium on Linux. Name parts to run only those. Several need
-// INDELSCOPE_DATA, and the last two the reads that deletions.py leaves in the folder INDELSCOPE_READS.
+// INDELSCOPE_DATA, `large` the inputs that the native bench leaves, and the last two
+// the reads that deletions.py leaves in the folder INDELSCOPE_READS.
 
 import { execSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
@@ -99,6 +100,16 @@ const parts = {
     const folders = readdirSync(`${data}/real`, { withFileTypes: true }).filter((entry) => entry.isDirectory());
     for (const folder of ["yeast/YHR010W", ...folders.map(({ name }) => `real/${name}`)]) {
       console.log(folder, await infer(pair(folder), 2));
+    }
+  },
+  async large() {
+    const sizes = readdirSync(`${root}target/tmp/sizes`).map((name) => `${root}target/tmp/sizes/${name}`);
+    const genes = ["real/tp53", "genes/mcrb", "genes/sars2-spike", "real/hiv1-genomes"].map((name) => `${data}/${name}`);
+    for (const folder of [...genes, ...sizes]) {
+      const files = readdirSync(folder).map((name) => `${folder}/${name}`);
+      const { seconds, megabytes } = await infer(files, 2);
+      const ratio = (seconds / natively("infer", ...files)).toFixed(2);
+      console.log(`${folder.split("/").pop()}: ${seconds} s, ${ratio} × the native time; ${megabytes} MB`);
     }
   },
   async paper() {

@@ -1,6 +1,7 @@
 //! A multiple alignment.
 
 use crate::alphabet::{Alphabet, GAP};
+use crate::numbering::Numbering;
 
 /// Residue codes (see [`crate::alphabet`]), one vector for each taxon.
 pub type Rows = Vec<Vec<u8>>;
@@ -11,9 +12,14 @@ pub struct Alignment {
     pub alphabet: Alphabet,
     pub names: Vec<String>,
     pub rows: Rows,
+    pub numbering: Numbering,
 }
 
 impl Alignment {
+    pub fn new(alphabet: Alphabet, names: Vec<String>, rows: Rows) -> Self {
+        Self { alphabet, names, rows, numbering: Numbering::default() }
+    }
+
     pub fn columns(&self) -> usize {
         self.rows.first().map_or(0, Vec::len)
     }
@@ -30,7 +36,10 @@ impl Alignment {
     /// Drops the columns that hold only gaps.
     pub fn drop_empty_columns(&mut self) {
         let columns = occupied_columns(&self.rows);
-        keep_columns(&mut self.rows, &columns);
+        if columns.len() < self.columns() {
+            keep_columns(&mut self.rows, &columns);
+            self.numbering = self.numbering.regrouped(columns.into_iter().map(|column| column..column + 1));
+        }
     }
 }
 
@@ -65,6 +74,15 @@ pub(crate) fn keep_columns(rows: &mut [Vec<u8>], columns: &[usize]) {
         }
         row.truncate(kept);
     }
+}
+
+pub(crate) fn residues_in(row: &[u8]) -> usize {
+    row.len() - memchr::memchr_iter(GAP, row).count()
+}
+
+/// The column of each of a row's residues.
+pub(crate) fn residue_columns(row: &[u8]) -> impl DoubleEndedIterator<Item = usize> + Clone {
+    (0..row.len()).filter(|&column| row[column] != GAP)
 }
 
 /// The sequences without their gaps.

@@ -1,17 +1,18 @@
 //! An alignment and its tree, ready to be looked at: its gaps as blocks, and what each statistic counts in it.
 
-use crate::alignment::{Alignment, gaps_in};
-use crate::alphabet::{Alphabet, GAP};
+use crate::alignment::{Alignment, gaps_in, residues_in};
+use crate::alphabet::Alphabet;
 use crate::formats::newick;
+use crate::numbering::Numbering;
 use crate::pipeline::Reason;
 use crate::pipeline::mending::Mended;
 use crate::report::SetAside;
 use crate::summary::statistics::{
     COLUMNS, COLUMNS_BY_GAPS, GAPS_BY_LENGTH, LONGEST, MEAN_UNIQUE_GAP_LENGTH, SHORTEST, UNIQUE_GAPS_BY_SHARING,
 };
-use crate::tree::Tree;
+use crate::tree::{Relatives, Tree};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 /// Larger alignments are not shown.
@@ -70,10 +71,9 @@ impl AlignmentView {
     /// With the stretches that a report on this alignment set aside.
     pub fn with_set_aside(&self, stretches: &[SetAside]) -> Self {
         let rows: HashMap<&String, usize> = self.alignment.names.iter().zip(0..).collect();
-        let placed = |SetAside { taxon, columns: [first, last], reason, .. }: &SetAside| {
+        let placed = |SetAside { taxon, columns, reason, .. }: &SetAside| {
             let row = *rows.get(taxon)?;
-            let block = Block { rows: row..row + 1, columns: first.checked_sub(1)?..*last };
-            (first <= last && *last <= self.alignment.columns()).then_some((block, *reason))
+            Some((Block { rows: row..row + 1, columns: self.columns_at(*columns)? }, *reason))
         };
         Self { set_aside: stretches.iter().filter_map(placed).collect(), ..self.clone() }
     }
@@ -85,8 +85,8 @@ impl AlignmentView {
         };
         let stretches: Vec<_> =
             self.set_aside.iter().map(|(block, _)| (block.rows.start, block.columns.clone())).collect();
-        let mended = Mended::new(&self.alignment.rows, &stretches, |row| tree.relatives(row));
-        let alignment = Alignment { rows: mended.rows.clone(), names: Vec::new(), ..self.alignment };
+        let mended = Mended::new(&self.alignment.rows, &stretches, &Relatives::new(tree));
+        let alignment = Alignment::new(self.alignment.alphabet, Vec::new(), mended.rows.clone());
         let mut lit = Self::new(alignment, None).map(|view| view.counted_as_it_stands(statistic)).unwrap_or_default();
         for block in lit.gaps.iter_mut().chain(&mut lit.areas).filter(|block| !block.columns.is_empty()) {
             block.columns = mended.origin(&(block.columns.start as u32..block.columns.end as u32));
@@ -110,8 +110,7 @@ impl AlignmentView {
         match statistic {
             COLUMNS => areas(vec![Block { rows: 0..taxa, columns: 0..width }]),
             LONGEST | SHORTEST => {
-                let lengths: Vec<_> =
-                    self.alignment.rows.iter().map(|row| row.iter().filter(|&&code| code != GAP).count()).collect();
+                let lengths: Vec<_> = self.alignment.rows.iter().map(|row| residues_in(row)).collect();
                 let extreme = if statistic == LONGEST { lengths.iter().max() } else { lengths.iter().min() };
                 let rows = (0..taxa).filter(|&r| Some(&lengths[r]) == extreme);
                 areas(rows.map(|r| Block { rows: r..r + 1, columns: 0..width }).collect())
@@ -137,10 +136,17 @@ impl AlignmentView {
         }
     }
 
-    /// These taxa's stretch between two columns, which are counted from 1 as in a report.
-    pub fn stretch(&self, taxa: &[String], [first, last]: [usize; 2]) -> Highlight {
+    /// Those that a report names by their first and last, if this alignment has them.
+    pub(crate) fn columns_at(&self, named: [usize; 2]) -> Option<Range<usize>> {
+        let columns = self.alignment.numbering.columns_at(named);
+        (!columns.is_empty() && columns.end <= self.alignment.columns()).then_some(columns)
+    }
+
+    /// These taxa's stretch between two columns that a report names.
+    pub fn stretch(&self, taxa: &[String], named: [usize; 2]) -> Highlight {
+        let taxa: HashSet<&String> = taxa.iter().collect();
         let rows = (0..self.alignment.names.len()).filter(|&r| taxa.contains(&self.alignment.names[r]));
-        let areas = rows.map(|r| Block { rows: r..r + 1, columns: first.saturating_sub(1)..last }).collect();
+        let areas = rows.filter_map(|r| Some(Block { rows: r..r + 1, columns: self.columns_at(named)? })).collect();
         Highlight { gaps: Vec::new(), areas }
     }
 }
@@ -152,15 +158,20 @@ struct Stored {
     /// Names and letters.
     rows: Vec<(String, String)>,
     tree: Option<String>,
+    #[serde(default, skip_serializing_if = "Numbering::is_plain")]
+    numbering: Numbering,
 }
 
 impl From<AlignmentView> for Stored {
-    fn from(AlignmentView { alignment: Alignment { alphabet, names, rows }, tree, .. }: AlignmentView) -> Self {
+    fn from(
+        AlignmentView { alignment: Alignment { alphabet, names, rows, numbering }, tree, .. }: AlignmentView,
+    ) -> Self {
         let letters = |row: Vec<u8>| row.into_iter().map(|code| char::from(alphabet.letter(code))).collect();
         Self {
             alphabet,
             rows: names.into_iter().zip(rows.into_iter().map(letters)).collect(),
             tree: tree.as_ref().map(newick::write),
+            numbering,
         }
     }
 }
@@ -168,7 +179,7 @@ impl From<AlignmentView> for Stored {
 impl TryFrom<Stored> for AlignmentView {
     type Error = &'static str;
 
-    fn try_from(Stored { alphabet, mut rows, tree }: Stored) -> Result<Self, Self::Error> {
+    fn try_from(Stored { alphabet, mut rows, tree, numbering }: Stored) -> Result<Self, Self::Error> {
         const BAD: &str = "its alignment and tree cannot be read";
         let draft = tree.map(|text| newick::read(&text)).transpose().map_err(|_| BAD)?;
         if rows.len() < 3 || draft.as_ref().is_some_and(|draft| draft.tip_names().count() != rows.len()) {
@@ -185,7 +196,10 @@ impl TryFrom<Stored> for AlignmentView {
             (row.len() == width && width > 0).then_some((name, row))
         };
         let (names, rows) = rows.into_iter().map(decode).collect::<Option<_>>().ok_or(BAD)?;
-        Self::new(Alignment { alphabet, names, rows }, tree).ok_or(BAD)
+        if !numbering.suits(width) {
+            return Err(BAD);
+        }
+        Self::new(Alignment { alphabet, names, rows, numbering }, tree).ok_or(BAD)
     }
 }
 
@@ -194,7 +208,6 @@ mod tests {
     use super::*;
     use crate::formats::fasta;
     use crate::summary::statistics::{COUNT, GAPS, UNIQUE_GAPS};
-    use std::collections::HashSet;
 
     #[test]
     fn what_is_lit_adds_up_to_the_statistic() {

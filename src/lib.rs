@@ -32,6 +32,7 @@ pub mod infer;
 pub mod input;
 pub mod limits;
 pub mod model;
+pub mod numbering;
 pub mod numeric;
 pub mod pipeline;
 pub mod plot;

@@ -1,5 +1,6 @@
 //! The largest inputs that are accepted. `docs/inputs.md` lists them for users.
 
+use crate::alignment::residues_in;
 use crate::error::{Problem, ValueProblem};
 use crate::wording::count;
 
@@ -34,15 +35,27 @@ pub(crate) const TREE_NODES: Limit =
     Limit { most: 100_000, what: "the number of the tree's nodes", remedy: "Check the file" };
 pub(crate) const BRANCH_LENGTH: Limit =
     Limit { most: 1_000_000_000_000, what: "a branch length", remedy: "Give lengths in substitutions per site" };
-pub(crate) const INFERRED_TAXA: Limit = Limit {
+const INFERRED_TAXA: Limit = Limit {
     most: 2_000,
     what: "the number of taxa in one inference",
     remedy: "A few hundred are ample: take a subset",
 };
-pub(crate) const INFERRED_RESIDUES: Limit = Limit {
+const INFERRED_RESIDUES: Limit = Limit {
     most: 10_000_000,
     what: "the number of residues in one inference",
     remedy: "Split the alignment into regions, and run them as a study",
+};
+const INFERRED_CELLS: Limit = Limit {
+    most: 60_000_000,
+    what: "the number of rows times columns in one inference",
+    remedy: "Take a subset of the taxa, or a shorter region",
+};
+pub(crate) const PAPER_RESIDUES: Limit =
+    Limit { most: 300_000, what: "the number of residues under the paper's method", remedy: "Use the default method" };
+pub(crate) const PAPER_SUBSTITUTIONS: Limit = Limit {
+    most: 50_000,
+    what: "the sequences' length times the tree's, under the paper's method,",
+    remedy: "Use the default method",
 };
 pub const STUDY_BYTES: Limit =
     Limit { most: 512 << 20, what: "the study's unpacked size in bytes", remedy: "Split it into parts" };
@@ -89,6 +102,13 @@ pub(crate) const READ_BASES: Limit = Limit { most: 500, what: "a read's length",
 
 pub(crate) const ROOT_LENGTH: [f64; 2] = [1.0, 2_000_000.0];
 pub(crate) const RATE: [f64; 2] = [0.0, 10.0];
+
+/// The limits on the aligned rows of one inference.
+pub(crate) fn check_inferred(rows: &[Vec<u8>]) -> Result<(), Problem> {
+    INFERRED_TAXA.check(rows.len() as u64)?;
+    INFERRED_RESIDUES.check(rows.iter().map(|row| residues_in(row) as u64).sum())?;
+    INFERRED_CELLS.check(rows.iter().map(|row| row.len() as u64).sum())
+}
 
 /// Also refuses a value that is not a number.
 pub(crate) fn within(what: &'static str, value: f64, [low, high]: [f64; 2]) -> Result<(), Problem> {

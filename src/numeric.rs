@@ -69,6 +69,21 @@ pub fn argmax(values: &[f64]) -> usize {
     (0..values.len()).fold(0, |best, i| if values[i] > values[best] { i } else { best })
 }
 
+/// The least that `combine` makes of two values at the same place, as far as the shorter list goes. Several minima are
+/// kept side by side, so that it compiles to vector instructions.
+#[inline(always)]
+pub(crate) fn least_of(a: &[f64], b: &[f64], combine: impl Fn(f64, f64) -> f64) -> f64 {
+    const LANES: usize = 8;
+    let lesser = |x: f64, y: f64| if x < y { x } else { y };
+    let length = a.len().min(b.len());
+    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<LANES>(), b[..length].as_chunks::<LANES>());
+    let mut least = [f64::INFINITY; LANES];
+    for (a, b) in a.iter().zip(b) {
+        least = std::array::from_fn(|lane| lesser(least[lane], combine(a[lane], b[lane])));
+    }
+    a_rest.iter().zip(b_rest).map(|(&a, &b)| combine(a, b)).chain(least).fold(f64::INFINITY, lesser)
+}
+
 /// Turns log weights into probabilities.
 pub fn softmax<const N: usize>(log_weights: [f64; N]) -> [f64; N] {
     let top = log_weights[argmax(&log_weights)];

@@ -9,9 +9,15 @@ pub struct Progress {
     pub stage: String,
     /// The share of the whole job that is finished.
     pub done: f64,
+    /// What the job has found so far, and what may still change that.
+    pub provisional: Option<String>,
 }
 
 impl Progress {
+    pub fn new(stage: impl Into<String>, done: f64) -> Self {
+        Self { stage: stage.into(), done, provisional: None }
+    }
+
     /// `None` while too little is done to tell.
     pub fn seconds_left(&self, elapsed_seconds: f64) -> Option<f64> {
         (self.done >= 0.02).then(|| elapsed_seconds * (1.0 - self.done) / self.done)
@@ -30,11 +36,13 @@ pub struct Tracker<'a> {
     monitor: Monitor<'a>,
     done: f64,
     total: f64,
+    /// Goes with every report from now on.
+    pub(crate) provisional: Option<String>,
 }
 
 impl<'a> Tracker<'a> {
     pub fn new(monitor: Monitor<'a>, total: f64) -> Self {
-        Self { monitor, done: 0.0, total }
+        Self { monitor, done: 0.0, total, provisional: None }
     }
 
     /// Adds work that was not planned. The share that is done stays where it is, and then rises more slowly.
@@ -46,7 +54,8 @@ impl<'a> Tracker<'a> {
 
     /// Reports that `stage` is under way, then counts `work` that is about to be done.
     pub fn begin(&mut self, stage: &str, work: f64) -> Result<(), Cancelled> {
-        let progress = Progress { stage: stage.to_owned(), done: (self.done / self.total).min(1.0) };
+        let done = (self.done / self.total).min(1.0);
+        let progress = Progress { stage: stage.to_owned(), done, provisional: self.provisional.clone() };
         self.done += work;
         if (self.monitor)(progress).is_break() { Err(Cancelled) } else { Ok(()) }
     }

@@ -10,6 +10,7 @@ mod aligners;
 mod cases;
 mod classifiers;
 mod faults;
+mod giants;
 mod real;
 mod runs;
 mod studies;
@@ -27,6 +28,8 @@ fn main() {
         ("seeds", runs::seeds),
         ("misfit", runs::misfit),
         ("large", runs::large),
+        ("miniatures", giants::miniatures),
+        ("parts", giants::parts),
         ("baseline", classifiers::baseline),
         ("fidelity", aligners::fidelity),
         ("aligners", aligners::others),

@@ -18,8 +18,64 @@ const SEED: u64 = 20_240_043;
 /// Most draws from the priors have hardly an event, and teach little. So below this many only some are kept, and those
 /// count for the rest.
 const MANY_EVENTS: f64 = 30.0;
-/// Draws with more are slow to learn from, and easy to classify.
-const MOST_EVENTS: usize = 2_500;
+
+/// Genes are cheap to simulate and hard to classify, so most examples are theirs. Large alignments are easy to classify,
+/// but a run cannot afford to calibrate on their like, so the network must know how sure it may be of them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scale {
+    Gene,
+    Large,
+}
+
+impl Scale {
+    /// Draws with more are slow to learn from. A run reads an alignment that has more in parts.
+    fn most_events(self) -> usize {
+        match self {
+            Self::Gene => 2_500,
+            Self::Large => 4_000,
+        }
+    }
+
+    /// Taxa and root length.
+    fn size(self, rng: &mut Rng) -> (usize, u32) {
+        loop {
+            let (taxa, length, chance) = match self {
+                Self::Gene => {
+                    let taxa = log_uniform([3.0, 200.0], rng);
+                    let length = log_uniform([80.0, 10_000.0], rng);
+                    // Few genes are huge, and few are tiny.
+                    (taxa, length, libm::pow(8_000.0 / (taxa * length), 1.4).min(taxa * length / 2_500.0))
+                }
+                Self::Large => {
+                    let taxa = log_uniform([3.0, 700.0], rng);
+                    let length = log_uniform([30_000.0, 1_300_000.0], rng) / taxa;
+                    (taxa, length, f64::from((150.0..70_000.0).contains(&length)))
+                }
+            };
+            if rng.random::<f64>() < chance {
+                return (taxa as usize, length as u32);
+            }
+        }
+    }
+
+    /// Dense sampling makes short branches.
+    fn mean_branch(self, rng: &mut Rng) -> f64 {
+        let (share_of_long, long, short) = match self {
+            Self::Gene => (0.7, [0.04, 0.3], [0.0005, 0.1]),
+            Self::Large => (0.6, [0.01, 0.25], [0.000_05, 0.02]),
+        };
+        log_uniform(if rng.random_bool(share_of_long) { long } else { short }, rng)
+    }
+
+    /// On one tree.
+    fn draws(self, residues: usize) -> usize {
+        match self {
+            Self::Gene if residues > 30_000 => 16,
+            Self::Gene => 64,
+            Self::Large => (400_000 / residues).clamp(2, 4),
+        }
+    }
+}
 
 pub struct Example {
     pub features: Features,
@@ -30,29 +86,16 @@ pub struct Example {
     pub weight: f32,
 }
 
-pub fn simulate(settings: std::ops::Range<u64>) -> Vec<Example> {
+pub fn simulate(scale: Scale, settings: std::ops::Range<u64>) -> Vec<Example> {
     let settings: Vec<u64> = settings.collect();
     settings
         .par_iter()
         .with_max_len(1)
-        .flat_map_iter(|&index| setting(&mut stream(SEED, Purpose::Network, index)))
+        .flat_map_iter(|&index| setting(scale, &mut stream(SEED, Purpose::Network, index)))
         .collect()
 }
 
-/// Taxa and root length. Large inputs are costly to simulate and easy to classify, so they are rarer.
-fn size(rng: &mut Rng) -> (usize, u32) {
-    loop {
-        let taxa = log_uniform([3.0, 200.0], rng);
-        let length = log_uniform([80.0, 10_000.0], rng);
-        // Nor are many genes tiny.
-        if rng.random::<f64>() < libm::pow(8_000.0 / (taxa * length), 1.4).min(taxa * length / 2_500.0) {
-            return (taxa as usize, length as u32);
-        }
-    }
-}
-
-fn random_tree(taxa: usize, rng: &mut Rng) -> Tree {
-    let mean = if rng.random_bool(0.7) { log_uniform([0.04, 0.3], rng) } else { log_uniform([0.0005, 0.1], rng) };
+fn random_tree(taxa: usize, mean: f64, rng: &mut Rng) -> Tree {
     // Real trees range from even branches to very uneven ones, and often have their longest at the tips.
     let unevenness = log_uniform([0.4, 1.3], rng);
     let tip_factor = log_uniform([0.8, 4.0], rng);
@@ -86,15 +129,14 @@ fn random_prior(tree: &Tree, length: u32, rng: &mut Rng) -> Prior {
     let mut prior = Prior::published(length, length);
     prior.log_total_rate[0] = libm::log10(1.0 / (f64::from(length) * tree.length())).clamp(-4.0, -2.5);
     if rng.random_bool(0.3) {
-        let mean_branch = tree.length() / (tree.nodes().len() - 1) as f64;
-        prior.log_total_rate[1] = libm::log10((0.03 / mean_branch).clamp(0.15, 1.0));
+        prior.log_total_rate[1] = libm::log10((0.03 / tree.mean_branch()).clamp(0.15, 1.0));
     }
     prior
 }
 
-fn setting(rng: &mut Rng) -> Vec<Example> {
-    let (taxa, length) = size(rng);
-    let tree = random_tree(taxa, rng);
+fn setting(scale: Scale, rng: &mut Rng) -> Vec<Example> {
+    let (taxa, length) = scale.size(rng);
+    let tree = random_tree(taxa, scale.mean_branch(rng), rng);
     let substitution = random_substitution(rng);
     let mut pipeline = Pipeline::new(&tree, substitution.alphabet, rng.random_bool(0.94));
     pipeline.trimming = random_trimming(taxa, rng);
@@ -102,7 +144,7 @@ fn setting(rng: &mut Rng) -> Vec<Example> {
     let prior = random_prior(&tree, length, rng);
     let mut workspace = Workspace::new(&tree);
     let mut examples = Vec::new();
-    for _ in 0..if taxa * length as usize > 30_000 { 16 } else { 64 } {
+    for _ in 0..scale.draws(taxa * length as usize) {
         let model = Model::draw(rng);
         let rates = Unevenness::draw(rng);
         let Ok((truth, _)) = workspace.simulator.draw_uneven(&rates, rng, |rng| prior.draw(model, rng)) else {
@@ -112,7 +154,7 @@ fn setting(rng: &mut Rng) -> Vec<Example> {
         let kept = (history.events.len() as f64 / MANY_EVENTS).clamp(0.1, 1.0);
         // A run simulates only lengths like its data's, so sequences that ran away or died out are of no use.
         let is_extreme = history.tip_lengths(&tree).any(|tip| tip > 4 * length || tip < length / 8);
-        if is_extreme || history.events.len() > MOST_EVENTS || !rng.random_bool(kept) {
+        if is_extreme || history.events.len() > scale.most_events() || !rng.random_bool(kept) {
             continue;
         }
         let models = model_probabilities(&PUBLISHED, &tree, history, model.variant, &truth).map(|p| p as f32);

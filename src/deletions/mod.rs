@@ -112,7 +112,7 @@ pub fn find(
 ) -> Result<DeletionReport, RunError> {
     options.check()?;
     within("the number of files of reads", reads.len() as f64, [1.0, 2.0])?;
-    let mut report = |stage: String, done: f64| monitor(Progress { stage, done }).continue_value().ok_or(Cancelled);
+    let mut report = |stage: String, done: f64| monitor(Progress::new(stage, done)).continue_value().ok_or(Cancelled);
     report("Reading the reference".into(), 0.0)?;
     // The reads go first, so that a fault in them shows at once.
     let mut pairs = Pairs::open(reads)?;

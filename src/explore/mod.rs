@@ -152,7 +152,7 @@ impl Sample {
         let pipeline = Pipeline::new(&tree, setup.alphabet, true);
         let realigned = pipeline.align(truth.clone(), &mut Aligner::default());
         let view = |rows: Rows| {
-            let alignment = Alignment { alphabet: setup.alphabet, names: tree.names().to_vec(), rows };
+            let alignment = Alignment::new(setup.alphabet, tree.names().to_vec(), rows);
             Rc::new(AlignmentView::new(alignment, Some(tree.clone())).expect("so few short sequences can be shown"))
         };
         let statistics = [&truth, &realigned].map(|rows| statistics_of(rows));

@@ -146,6 +146,17 @@ fn allowances(report: &Report) -> String {
             false => format!(" (in the data, {}).", report.set_aside_kinds()),
         };
     }
+    if let Some(size) = report.miniature {
+        text += &format!(
+            " The classifier was calibrated on simulations of {} of the taxa, {} residues long, whose rates and branches \
+             were scaled towards the data's number of indels.",
+            size.taxa,
+            count(size.length)
+        );
+    }
+    if let Some(sentence) = report.division_sentence() {
+        text += &format!(" {sentence}");
+    }
     if report.input.trimmed {
         text += " The alignment appeared to have lost the columns of its insertions, and the simulations were trimmed alike.";
     }

@@ -129,7 +129,7 @@ pub(crate) fn into_alignment(mut records: Vec<Record>, alphabet: Option<Alphabet
             return Err(AlignmentProblem::RaggedRows { taxon, found: row.len(), other, expected }.at(records[r].line));
         }
     }
-    let mut alignment = Alignment { alphabet, names: records.into_iter().map(|record| record.name).collect(), rows };
+    let mut alignment = Alignment::new(alphabet, records.into_iter().map(|record| record.name).collect(), rows);
     alignment.drop_empty_columns();
     Ok(alignment)
 }

@@ -14,7 +14,7 @@ pub fn read_sequences(text: &str, name: &str) -> Result<Vec<(String, String)>, F
         content if content == Content::Other || has_ruler => fasta::records(&format!(">{name}\n{}", listing(text)?))?,
         Content::Tree | Content::Report => return Err(AlignmentProblem::NotSequences.into()),
         _ => {
-            let Alignment { alphabet, names, rows } = read_alignment(text)?;
+            let Alignment { alphabet, names, rows, .. } = read_alignment(text)?;
             fasta::records(&fasta::write(alphabet, &names, &rows))?
         }
     };

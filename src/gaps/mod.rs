@@ -68,8 +68,7 @@ pub fn judge(
     let x = pair[0].codes(scoring.matrix.alphabet())?;
     let y = pair[1].codes(scoring.matrix.alphabet())?;
     sequences::check_size([x.len(), y.len()])?;
-    let mut report =
-        |stage: &str, done: f64| monitor(Progress { stage: stage.into(), done }).continue_value().ok_or(Cancelled);
+    let mut report = |stage: &str, done: f64| monitor(Progress::new(stage, done)).continue_value().ok_or(Cancelled);
     report("Aligning", 0.0)?;
     let (optimum, core) =
         anatomy::dissect(scoring, [&x, &y], &mut |done| report("Weighing all other alignments", 0.05 + 0.95 * done))?;

@@ -74,22 +74,25 @@ fn predicted(ascending: &[f64], observed: f64) -> Predicted {
     Predicted { interval: Interval::of(ascending), histogram }
 }
 
-/// The data's unique gaps by length, beside those of `count` replicates from each family's posterior.
-pub(super) fn predict_gap_lengths(
+/// So many replicates from one family's posterior.
+pub(super) fn predict(
     runner: &mut SimulationRunner,
-    observed: &Summary,
+    family: Family,
     count: usize,
-    simulate: impl Fn(Family, &mut Draw) -> Result<Summary, Runaway> + Sync,
-) -> Result<GapLengths, RunError> {
-    let mut predicted: ByFamily<Vec<Interval>> = ByFamily::default();
-    for (family, first) in Family::ALL.into_iter().zip((0..).step_by(count)) {
-        let replicates = runner.run("Predicting gap lengths", Purpose::Prediction, first..first + count, |draw| {
-            Ok(simulate(family, draw)?.unique_gaps.classes)
-        })?;
-        let counts = |class: usize| sorted(replicates.iter().map(|classes| classes[class].into()));
-        predicted[family] = (0..GAP_CLASSES.len()).map(|class| Interval::of(&counts(class))).collect();
-    }
-    Ok(GapLengths { class_starts: GAP_CLASSES.to_vec(), observed: observed.unique_gaps.classes.to_vec(), predicted })
+    simulate: impl Fn(&mut Draw) -> Result<Summary, Runaway> + Sync,
+) -> Result<Vec<Summary>, RunError> {
+    let first = family as usize * count;
+    runner.run("Predicting gap lengths", Purpose::Prediction, first..first + count, simulate)
+}
+
+/// The data's unique gaps by length, beside those of each family's replicates.
+pub(super) fn gap_lengths(observed: &Summary, replicates: &ByFamily<Vec<Summary>>) -> GapLengths {
+    let predicted = ByFamily::from_fn(|family| {
+        let counts =
+            |class: usize| sorted(replicates[family].iter().map(|other| other.unique_gaps.classes[class].into()));
+        (0..GAP_CLASSES.len()).map(|class| Interval::of(&counts(class))).collect()
+    });
+    GapLengths { class_starts: GAP_CLASSES.to_vec(), observed: observed.unique_gaps.classes.to_vec(), predicted }
 }
 
 #[cfg(test)]

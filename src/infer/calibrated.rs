@@ -1,86 +1,204 @@
 //! The default method: probabilities calibrated on realigned simulations that resemble the data.
 
+use super::data::Data;
 use super::fit_test::{FitTest, replicate};
 use super::leave_out::leave_out;
+use super::miniature::Miniature;
+use super::network::by_family;
+use super::opinion::{Estimate, Opinion};
+use super::parts::{self, work};
 use super::plan::Plan;
+use super::posterior::{self, Posteriors};
 use super::prior_bounds::{self, Pressed, Priors};
-use super::runner::SimulationRunner;
+use super::runner::{Ledger, SimulationRunner};
 use super::screen::Realism;
-use super::simulation::{Seen, Simulation};
+use super::simulation::Simulation;
 use super::validation::validate;
 use super::weighing::Weighing;
-use super::{Findings, Observed, adequacy, estimates, posterior, suspects};
+use super::{Findings, adequacy, estimates, suspects};
 use crate::RunError;
-use crate::model::{ByFamily, Model, Variant};
-use crate::numeric::{argmax, mean, share};
-use crate::report::{Caution, Crowding, DeletionBias};
-use crate::summary::Statistics;
+use crate::input::Dataset;
+use crate::model::fit::Fit;
+use crate::model::{ByFamily, Family, Substitution, Variant};
+use crate::numeric::{mean, share};
+use crate::pipeline::holes;
+use crate::progress::{Monitor, Tracker};
+use crate::report::{AlignerChoice, Caution, Crowding, DeletionBias, Settings, Spent, provisional};
 use crate::summary::statistics::COUNT;
+use crate::summary::{Statistics, Summary};
 
 /// A prior is widened at most this often after simulating, since each time repeats most of the run.
 const MOST_WIDENINGS: usize = 2;
 
-pub(super) fn run(
-    runner: &mut SimulationRunner,
-    data: &Observed,
-    priors: &mut Priors,
-    plan: &Plan,
-) -> Result<Findings, RunError> {
-    let seen = Seen::new(&runner.pipeline, data.observation);
-    if !data.observation.events.is_empty() {
-        priors.make_room_for_rate(likely_rates(&seen))?;
-    }
-    let mut weighing = Weighing::new(runner, &seen, &priors.prior, plan)?;
-    for _ in 0..MOST_WIDENINGS {
-        if !priors.widen(&pressed(&weighing, priors).wider)? {
-            break;
-        }
-        runner.tracker.extend((plan.pilot + plan.training) as f64);
-        weighing = Weighing::new(runner, &seen, &priors.prior, plan)?;
-    }
-    let Pressed { mut cautions, wider: wider_priors } = pressed(&weighing, priors);
-    let model = weighing.best_model();
-    let Weighing { families, family_errors, variants, posteriors, simulations, calibration } = weighing;
-    let averaged = posteriors.mixed(&families, &variants);
-    let by_families = ByFamily::from_fn(|family| posteriors.of_family(family, &variants));
-    let nuisances = posterior::nuisances(&simulations, &seen);
+/// What the stages of a run share.
+struct Run<'a> {
+    data: Data<'a>,
+    miniature: Miniature,
+    substitution: Substitution,
+    plan: Plan,
+    realign: bool,
+}
 
-    let FitTest { mut adequacy, extremes } = FitTest::new(runner, data, posteriors.of_model(model), &nuisances, plan)?;
-    adequacy.crowding = Some(crowding(data, &simulations));
-    let gap_lengths = adequacy::predict_gap_lengths(runner, &seen.summary, plan.predictions, |family, draw| {
-        replicate(draw, &by_families[family], &nuisances)?;
-        Ok(Realism::Lifelike.summary(draw))
-    })?;
-    let (suspects, ranking) = suspects::find(runner.pipeline.tree.names(), data, &extremes);
-    cautions.extend(out_of_reach(&seen.summary.statistics, &simulations));
-    Ok(Findings {
-        families,
-        family_errors,
-        variants,
-        model,
-        parameters: estimates::estimate(&priors.prior, &averaged, model.family, &by_families[model.family]),
-        deletion_bias: DeletionBias::of(&averaged),
-        posterior: posteriors.of_model(model).to_vec(),
-        statistics: seen.summary.statistics,
-        adequacy,
-        suspects,
-        ranking,
-        wider_priors,
-        gap_lengths,
-        left_out: leave_out(&seen, &simulations, &calibration, model.family),
-        corrected_validation: None,
-        validation: validate(simulations.iter().map(|simulation| simulation.model.family).zip(calibration.held_out)),
-        cautions,
-    })
+/// What simulations of the tested data's size show.
+struct Checks {
+    fit: FitTest,
+    /// From each family's posterior.
+    predictions: ByFamily<Vec<Summary>>,
+}
+
+pub(super) fn run(
+    dataset: &Dataset,
+    settings: &Settings,
+    priors: &mut Priors,
+    monitor: Monitor,
+) -> Result<(Findings, Substitution, Spent), RunError> {
+    let tested = parts::to_test(dataset);
+    let realign = settings.aligner == AlignerChoice::Mafft;
+    let mut plan = Plan::new(settings.effort, tested.work(dataset));
+    // These make the fit poor, whatever more replicates might show.
+    if dataset.overview.gaps_in_threes.is_some() {
+        plan.most_replicates = plan.replicates;
+    }
+    let mut ledger = Ledger::new(Tracker::new(monitor, dataset.residues() as f64 + plan.work), settings.seed);
+    let data = Data::read(dataset, &tested, realign, &mut ledger.tracker)?;
+    ledger.tracker.provisional = Some(provisional::first_guess(&by_family(&data.opinion.models).into()));
+    ledger.tracker.begin("Fitting the substitution model", 0.0)?;
+    let known = holes::masked(&tested.holes, &data.tested.observation.mended.rows);
+    let substitution = Fit::new(dataset.alignment.alphabet, &known, &tested.tree).model();
+    let run = Run { miniature: Miniature::of(&data), data, substitution, plan, realign };
+
+    let (weighing, pressed) = run.weigh(priors, &mut ledger)?;
+    ledger.tracker.provisional = Some(provisional::untested(&weighing.families));
+    let checks = run.check(&weighing, priors, &mut ledger)?;
+    Ok((run.findings(&weighing, pressed, checks, priors), run.substitution, ledger.spent))
+}
+
+impl Run<'_> {
+    /// On the miniature, widening the priors where the data press on them.
+    fn weigh(&self, priors: &mut Priors, ledger: &mut Ledger) -> Result<(Weighing, Pressed), RunError> {
+        let Self { data, miniature, plan, .. } = self;
+        let pipeline = miniature.part.pipeline(self.substitution.alphabet, self.realign);
+        let size = work(&miniature.part.tree, miniature.residues(), miniature.part.trimming);
+        let runner = &mut SimulationRunner::new(pipeline, &self.substitution, size, ledger);
+        if data.tested.seen.indels > 0 {
+            priors.make_room_for_rate(likely_rates(&data.opinion))?;
+        }
+        let mut widenings = 0;
+        loop {
+            let weighing = Weighing::new(runner, &data.opinion, miniature, &priors.prior, plan)?;
+            let pressed = pressed(&weighing, priors);
+            if widenings == MOST_WIDENINGS || !priors.widen(&pressed.wider)? {
+                return Ok((weighing, pressed));
+            }
+            widenings += 1;
+            runner.expect_more(plan.pilot + plan.training);
+        }
+    }
+
+    /// A tested part keeps its own rates and lengths, since the question is the law, and parts of real data differ.
+    fn check(&self, weighing: &Weighing, priors: &Priors, ledger: &mut Ledger) -> Result<Checks, RunError> {
+        let Self { data, miniature, plan, .. } = self;
+        let tested = &data.tested;
+        let of_part = (!tested.part.is_all_of(data.dataset)).then(|| {
+            let prior = priors.prior.with_root_scaled(tested.seen.summary.mean_length / data.dataset.mean_length());
+            Posteriors::new(&weighing.simulations, &tested.seen.opinion, miniature, &prior)
+        });
+        let posteriors = of_part.as_ref().unwrap_or(&weighing.posteriors);
+        let nuisances = posterior::nuisances(&weighing.simulations, miniature.roughness(data, &weighing.simulations));
+        let pipeline = tested.part.pipeline(self.substitution.alphabet, self.realign);
+        let runner = &mut SimulationRunner::new(pipeline, &self.substitution, tested.part.work(data.dataset), ledger);
+
+        let model = weighing.best_model();
+        let fit = FitTest::new(runner, &tested.observation, posteriors.of_model(model), &nuisances, plan)?;
+        let mut predictions: ByFamily<Vec<Summary>> = ByFamily::default();
+        predictions[model.family] = fit.replicates.iter().map(|replicate| replicate.summary.clone()).collect();
+        for family in Family::ALL.into_iter().filter(|&family| family != model.family) {
+            let posterior = posteriors.of_family(family, &weighing.variants);
+            predictions[family] = adequacy::predict(runner, family, plan.predictions, |draw| {
+                replicate(draw, &posterior, &nuisances)?;
+                Ok(Realism::Lifelike.summary(draw))
+            })?;
+        }
+        Ok(Checks { fit, predictions })
+    }
+
+    fn findings(&self, weighing: &Weighing, pressed: Pressed, checks: Checks, priors: &Priors) -> Findings {
+        let Self { data, miniature, .. } = self;
+        let Weighing { families, variants, posteriors, simulations, calibration, .. } = weighing;
+        let Checks { fit: FitTest { mut adequacy, replicates }, predictions } = checks;
+        let model = weighing.best_model();
+        let averaged = posteriors.mixed(families, variants);
+        let observed = &data.tested.seen.summary;
+        adequacy.crowding = Some(self.crowding(simulations));
+        let extremes: Vec<_> = replicates.iter().map(|replicate| replicate.extremes).collect();
+        let (suspects, ranking) = suspects::find(data, &extremes);
+
+        let mut cautions = pressed.cautions;
+        let peers: Vec<Statistics> = if miniature.reported().is_some() {
+            Family::ALL.iter().flat_map(|&family| &predictions[family]).map(|summary| summary.statistics).collect()
+        } else {
+            cautions.extend(out_of_reach(&observed.statistics, simulations));
+            simulations.iter().map(|simulation| simulation.seen.summary.statistics).collect()
+        };
+        let truths = simulations.iter().map(|simulation| simulation.model.family);
+        Findings {
+            families: *families,
+            family_errors: weighing.family_errors,
+            variants: *variants,
+            model,
+            parameters: estimates::estimate(
+                &priors.prior,
+                &averaged,
+                model.family,
+                &posteriors.of_family(model.family, variants),
+            ),
+            deletion_bias: DeletionBias::of(&averaged),
+            posterior: posteriors.of_model(model).to_vec(),
+            statistics: observed.statistics,
+            adequacy,
+            suspects,
+            ranking,
+            set_aside: data.set_aside.clone(),
+            division: data.division(),
+            miniature: miniature.reported(),
+            wider_priors: pressed.wider,
+            gap_lengths: adequacy::gap_lengths(observed, &predictions),
+            left_out: leave_out(data, &peers, weighing),
+            corrected_validation: None,
+            validation: validate(truths.zip(calibration.held_out.iter().copied())),
+            cautions,
+        }
+    }
+
+    /// The tested data's crowding, beside that of the simulations that have one rate for all sites.
+    fn crowding(&self, simulations: &[Simulation]) -> Crowding {
+        let Self { data, miniature, .. } = self;
+        let observation = &data.tested.observation;
+        let spread = &observation.spread;
+        let without_loops = simulations.iter().filter(|simulation| simulation.nuisance.rates.loops.is_none());
+        let even: Vec<_> = without_loops.map(|simulation| simulation.seen.roughness).collect();
+        let in_miniature = miniature.roughness(data, simulations);
+        // What chance adds to a fifth falls with the square root of the number of indels.
+        let excess = mean(&even.iter().map(|other| other.busiest_fifth).collect::<Vec<_>>()) - 0.2;
+        let columns =
+            (!spread.columns.is_empty()).then(|| data.tested.in_file(&observation.mended.origin(&spread.columns)));
+        Crowding {
+            columns: columns.unwrap_or_default().map(|column| column as u32),
+            indels: spread.indels,
+            residues: spread.residues,
+            score: spread.score,
+            p_value: share(&even, |other| other.crowding >= in_miniature.crowding),
+            busiest_fifth: Some(spread.busiest_fifth),
+            busiest_fifth_by_chance: Some(0.2 + excess * miniature.share_of_indels(data, simulations).sqrt()),
+        }
+    }
 }
 
 /// The network's guess at the total rate plus about one standard deviation, and plus about four. The first adds no
 /// more than a quarter, since a guess that is merely vague does not press on the prior.
-fn likely_rates(seen: &Seen) -> [f64; 2] {
-    let belief = seen.guess.given(Model::at(argmax(&seen.guess.models())));
-    let log_rate = seen.frames.restore(&belief.centres)[1];
-    let spread = belief.spreads[1];
-    [(1.5 * spread).min(libm::log(1.25)), 6.0 * spread].map(|margin| libm::exp(log_rate + margin))
+fn likely_rates(opinion: &Opinion) -> [f64; 2] {
+    let Estimate { centres, spreads, .. } = opinion.best();
+    [(1.5 * spreads[1]).min(libm::log(1.25)), 6.0 * spreads[1]].map(|margin| libm::exp(centres[1] + margin))
 }
 
 fn pressed(weighing: &Weighing, priors: &Priors) -> Pressed {
@@ -93,23 +211,6 @@ fn pressed(weighing: &Weighing, priors: &Priors) -> Pressed {
         pressed.check_ratio(&priors.prior, posteriors.of_model(model));
     }
     pressed
-}
-
-/// The data's crowding, beside that of the simulations that have one rate for all sites.
-fn crowding(data: &Observed, simulations: &[Simulation]) -> Crowding {
-    let spread = &data.observation.spread;
-    let without_loops = simulations.iter().filter(|simulation| simulation.nuisance.rates.loops.is_none());
-    let even: Vec<_> = without_loops.map(|simulation| &simulation.seen.spread).collect();
-    let columns = (!spread.columns.is_empty()).then(|| data.observation.mended.origin(&spread.columns));
-    Crowding {
-        columns: columns.map_or([0; 2], |columns| [columns.start as u32 + 1, columns.end as u32]),
-        indels: spread.indels,
-        residues: spread.residues,
-        score: spread.score,
-        p_value: share(&even, |other| other.score >= spread.score),
-        busiest_fifth: Some(spread.busiest_fifth),
-        busiest_fifth_by_chance: Some(mean(&even.iter().map(|other| other.busiest_fifth).collect::<Vec<_>>())),
-    }
 }
 
 fn out_of_reach(observed: &Statistics, simulations: &[Simulation]) -> Option<Caution> {

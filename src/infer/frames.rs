@@ -49,9 +49,9 @@ impl Frames {
         std::array::from_fn(|k| (parameters[k] - self.origins[k]) / self.units[k])
     }
 
-    /// A relative change of the root length, in the units of its frame.
-    pub(crate) fn of_root(&self, change: f64) -> f64 {
-        change / self.units[0]
+    /// Spreads, from the units of the frames to those of the logarithms.
+    pub(crate) fn stretch(&self, spreads: &[f64; PARAMETERS]) -> LogParameters {
+        std::array::from_fn(|k| self.units[k] * spreads[k])
     }
 
     pub(crate) fn restore(&self, values: &[f64; PARAMETERS]) -> LogParameters {

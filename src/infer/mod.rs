@@ -2,6 +2,7 @@
 
 mod adequacy;
 mod calibrated;
+mod data;
 pub mod dirichlet;
 mod estimates;
 mod fit_test;
@@ -9,11 +10,15 @@ pub mod frames;
 mod hump;
 mod leave_out;
 pub mod logistic;
+mod miniature;
 pub mod network;
+mod opinion;
 pub mod paper;
+mod parts;
 mod plan;
 mod posterior;
 mod prior_bounds;
+mod reading;
 mod runner;
 mod screen;
 mod simulation;
@@ -23,30 +28,17 @@ pub(crate) mod validation;
 mod weighing;
 
 use crate::RunError;
-use crate::align::Aligner;
-use crate::alignment::{Rows, ungapped};
+use crate::alignment::residues_in;
 use crate::formats::newick;
 use crate::input::Dataset;
 use crate::limits;
-use crate::model::fit::Fit;
 use crate::model::{ByFamily, Family, Model, Parameters, Prior, Quantity, Ranges};
-use crate::pipeline::Pipeline;
-use crate::pipeline::{Observation, holes};
-use crate::progress::{Monitor, Tracker};
+use crate::progress::Monitor;
 use crate::report::{Adequacy, Estimates, FORMAT, GapLengths, LeftOut, Ranking, Report, Suspect, Validation, Variants};
-use crate::report::{AlignerChoice, Caution, Method, Misfit, Settings, Verdict};
-use crate::report::{DeletionBias, SetAside};
+use crate::report::{Caution, Method, Misfit, Settings, Verdict};
+use crate::report::{DeletionBias, Division, MiniatureSize, SetAside};
 use crate::summary::Statistics;
-use plan::Plan;
 use prior_bounds::Priors;
-use runner::SimulationRunner;
-
-/// The user's sequences, in their own alignment and in the one that is analysed.
-struct Observed<'a> {
-    given: &'a [Vec<u8>],
-    realigned: &'a [Vec<u8>],
-    observation: &'a Observation,
-}
 
 /// What a method finds, before it is judged.
 struct Findings {
@@ -61,6 +53,9 @@ struct Findings {
     adequacy: Adequacy,
     suspects: Vec<Suspect>,
     ranking: Ranking,
+    set_aside: Vec<SetAside>,
+    division: Option<Division>,
+    miniature: Option<MiniatureSize>,
     wider_priors: Ranges,
     gap_lengths: GapLengths,
     validation: Validation,
@@ -101,27 +96,9 @@ pub fn default_prior(method: Method, shortest: u32, longest: u32) -> Prior {
 /// Runs on rayon's current pool. The report depends on the data and the settings alone. The crate's front page has
 /// an example.
 pub fn infer(dataset: &Dataset, settings: &Settings, monitor: Monitor) -> Result<Report, RunError> {
-    Ok(infer_with_rows(dataset, settings, monitor)?.0)
-}
-
-/// The report, and the aligned rows that it describes.
-pub(crate) fn infer_with_rows(
-    dataset: &Dataset,
-    settings: &Settings,
-    monitor: Monitor,
-) -> Result<(Report, Rows), RunError> {
     let Dataset { alignment, tree, overview, .. } = dataset;
-    limits::INFERRED_TAXA.check(tree.taxa() as u64)?;
-    let sequences = ungapped(&alignment.rows);
-    let size = sequences.iter().map(Vec::len).sum::<usize>() as f64;
-    limits::INFERRED_RESIDUES.check(size as u64)?;
-    let plan = Plan::new(settings.effort, size);
-    let follows_paper = settings.method == Method::Paper;
-    let mut tracker =
-        Tracker::new(monitor, if follows_paper { paper::work(settings.effort) } else { plan.total() as f64 });
-    tracker.begin("Fitting the substitution model", 0.0)?;
-
-    let lengths = sequences.iter().map(|sequence| sequence.len() as u32);
+    limits::check_inferred(&alignment.rows)?;
+    let lengths = alignment.rows.iter().map(|row| residues_in(row) as u32);
     let shortest = lengths.clone().min().unwrap_or(0);
     let longest = lengths.max().unwrap_or(0);
     let mut priors = Priors::new(default_prior(settings.method, shortest, longest), &settings.priors)?;
@@ -132,26 +109,9 @@ pub(crate) fn infer_with_rows(
         [1.0, 10.0 * f64::from(longest)],
     )?;
 
-    let mut pipeline = Pipeline::new(tree, alignment.alphabet, settings.aligner == AlignerChoice::Mafft);
-    // The paper takes the data as they come.
-    let mut rows = alignment.rows.clone();
-    let mut observation = None;
-    if !follows_paper {
-        pipeline.holes = dataset.holes.clone();
-        pipeline.trimming = dataset.trimming;
-        rows = pipeline.align(rows, &mut Aligner::default());
-        observation = Some(pipeline.observe(&rows));
-    }
-    let known =
-        holes::masked(&pipeline.holes, observation.as_ref().map_or(&rows, |observation| &observation.mended.rows));
-    let substitution = Fit::new(alignment.alphabet, &known, tree).model();
-    let mut runner = SimulationRunner::new(pipeline, &substitution, size, settings.seed, tracker);
-    let mut findings = match &observation {
-        Some(observation) => {
-            let data = Observed { given: &alignment.rows, realigned: &rows, observation };
-            calibrated::run(&mut runner, &data, &mut priors, &plan)?
-        }
-        None => paper::run(&mut runner, &rows, &priors.prior, settings.effort)?,
+    let (mut findings, substitution, spent) = match settings.method {
+        Method::Calibrated => calibrated::run(dataset, settings, &mut priors, monitor)?,
+        Method::Paper => paper::run(dataset, settings, &priors.prior, monitor)?,
     };
 
     findings.adequacy.fits = Misfit::find(overview, &findings.adequacy).is_none();
@@ -174,8 +134,9 @@ pub(crate) fn infer_with_rows(
         model: findings.model,
         parameters: findings.parameters,
         deletion_bias: Some(findings.deletion_bias),
-        set_aside: observation
-            .map_or(Vec::new(), |observation| SetAside::list(&observation.set_aside, tree.names(), &rows)),
+        set_aside: findings.set_aside,
+        division: findings.division,
+        miniature: findings.miniature,
         widened_priors: priors.widened,
         adequacy: findings.adequacy,
         suspects: findings.suspects,
@@ -191,8 +152,8 @@ pub(crate) fn infer_with_rows(
         substitution,
         prior: priors.prior,
         posterior: findings.posterior,
-        spent: runner.spent,
+        spent,
     };
     report.word_verdict();
-    Ok((report, rows))
+    Ok(report)
 }

@@ -6,8 +6,9 @@
 //! the data's centres.
 
 use super::frames::{LogParameters, PARAMETERS};
-use super::network::Belief;
-use super::simulation::{Seen, Simulation};
+use super::miniature::Miniature;
+use super::opinion::{Estimate, Opinion};
+use super::simulation::{Roughness, Simulation};
 use crate::model::shape_grid::ShapeGrids;
 use crate::model::{ByFamily, Family, LengthLaw, Model, Nuisance, Parameters, Prior, Variant};
 use crate::numeric::{deviation, quantile, sorted, square};
@@ -32,15 +33,17 @@ const NUISANCE_SHARE: f64 = 0.08;
 pub(super) struct Posteriors([Vec<Parameters>; Model::COUNT]);
 
 impl Posteriors {
-    pub(super) fn new(simulations: &[Simulation], data: &Seen, prior: &Prior, grids: &ShapeGrids) -> Self {
+    /// The `simulations` are of the `miniature`, and `prior` is that of the data.
+    pub(super) fn new(simulations: &[Simulation], data: &Opinion, miniature: &Miniature, prior: &Prior) -> Self {
+        let grids = ShapeGrids::new(&prior.shapes);
         Self(std::array::from_fn(|index| {
             let model = Model::at(index);
-            let Belief { centres, spreads } = belief(data, model);
-            let place = |errors: [f64; PARAMETERS]| {
-                data.frames.restore(&std::array::from_fn(|k| centres[k] + spreads[k] * errors[k]))
-            };
-            let sample = borrowed_errors(simulations, data, model).into_iter().map(place).collect();
-            within_prior(sample, model, prior, grids)
+            let Estimate { centres, spreads, .. } = data.given(model);
+            let mut origin = position(data, model);
+            origin[1] += log(miniature.rate_factor);
+            let place = |errors: [f64; PARAMETERS]| std::array::from_fn(|k| centres[k] + spreads[k] * errors[k]);
+            let sample = borrowed_errors(simulations, origin, model).into_iter().map(place).collect();
+            within_prior(sample, model, prior, &grids)
         }))
     }
 
@@ -62,25 +65,10 @@ impl Posteriors {
     }
 }
 
-/// Under SIM the ratio is known, and the two mean lengths are one.
-fn belief(seen: &Seen, model: Model) -> Belief {
-    let mut belief = seen.guess.given(model);
-    belief.spreads[0] = belief.spreads[0].max(seen.least_root_spread);
-    if model.variant == Variant::Sim {
-        belief.centres[2] = 0.0;
-        for [_, _, _, gained, lost] in [&mut belief.centres, &mut belief.spreads] {
-            *gained = (*gained + *lost) / 2.0;
-            *lost = *gained;
-        }
-    }
-    belief
-}
-
 /// What the network's errors may depend on: its guesses, with the root's taken relative to the tips.
-fn position(seen: &Seen, model: Model) -> [f64; PARAMETERS] {
-    let centres = belief(seen, model).centres;
-    let mut position = seen.frames.restore(&centres);
-    position[0] = centres[0];
+fn position(opinion: &Opinion, model: Model) -> [f64; PARAMETERS] {
+    let mut position = opinion.given(model).centres;
+    position[0] = opinion.given(model).root_drift;
     position
 }
 
@@ -106,21 +94,20 @@ fn squared_length(offset: &[f64]) -> f64 {
     offset.iter().copied().map(square).sum()
 }
 
-/// Errors that the network might have made on the data, if this were their model.
-fn borrowed_errors(simulations: &[Simulation], data: &Seen, model: Model) -> Vec<[f64; PARAMETERS]> {
+/// Errors that the network might have made on data at this [`position`], if this were their model.
+fn borrowed_errors(simulations: &[Simulation], origin: [f64; PARAMETERS], model: Model) -> Vec<[f64; PARAMETERS]> {
     let mut alike: Vec<&Simulation> = simulations.iter().filter(|other| other.model.variant == model.variant).collect();
     // A user's prior can all but shut one variant out.
     if alike.len() < 2 * PARAMETERS {
         alike = simulations.iter().collect();
     }
-    let offsets =
-        offsets(alike.iter().map(|other| position(&other.seen, other.model)).collect(), position(data, model));
+    let offsets = offsets(alike.iter().map(|other| position(&other.seen.opinion, other.model)).collect(), origin);
     let distance =
         |i: usize| squared_length(&offsets[i]) + OTHER_FAMILY * f64::from(alike[i].model.family != model.family);
     let lenders = nearest((0..alike.len()).map(distance).collect(), (alike.len() / 2).clamp(LENDERS[0], LENDERS[1]));
 
     let count = lenders.len();
-    let beliefs: Vec<Belief> = lenders.iter().map(|&i| belief(&alike[i].seen, alike[i].model)).collect();
+    let beliefs: Vec<&Estimate> = lenders.iter().map(|&i| alike[i].seen.opinion.given(alike[i].model)).collect();
     let errors = DMatrix::from_fn(count, PARAMETERS, |row, k| {
         (alike[lenders[row]].parameters[k] - beliefs[row].centres[k]) / beliefs[row].spreads[k]
     });
@@ -132,7 +119,7 @@ fn borrowed_errors(simulations: &[Simulation], data: &Seen, model: Model) -> Vec
     let fit = gram.solve(&design.tr_mul(&errors));
     let leverages = gram.solve(&design.transpose());
     // The 2.5% quantile of n values has 2.5% + 1/n of their law below it. For a normal law, this makes up for that.
-    let widening = (1.0 + 9.0 / count as f64) * allowance_for_size(data.residues);
+    let widening = 1.0 + 9.0 / count as f64;
     let borrowed = |row: usize| {
         let leverage: f64 = (0..=PARAMETERS).map(|j| design[(row, j)] * leverages[(j, row)]).sum();
         std::array::from_fn(|k| {
@@ -142,13 +129,6 @@ fn borrowed_errors(simulations: &[Simulation], data: &Seen, model: Model) -> Vec
         })
     };
     (0..count).map(borrowed).collect()
-}
-
-/// On a large alignment intervals are so narrow that small systematic errors matter, and its few simulations cannot
-/// show them. Without this, about 91% of the 95% intervals hold at 200,000 residues. It rises from 1 to 1.25 between
-/// 30,000 and 120,000.
-fn allowance_for_size(residues: f64) -> f64 {
-    1.0 + 0.25 * (log(residues / 30_000.0) / log(4.0)).clamp(0.0, 1.0)
 }
 
 /// What lies past a bound is mirrored in it. Clamping would pile it up there, and make an interval of no width.
@@ -185,8 +165,12 @@ fn within_prior(mut sample: Vec<LogParameters>, model: Model, prior: &Prior, gri
 }
 
 /// Those of the simulations that came out about as rough as the data.
-pub(super) fn nuisances(simulations: &[Simulation], data: &Seen) -> Vec<Nuisance> {
-    let offsets = offsets(simulations.iter().map(|simulation| simulation.seen.roughness).collect(), data.roughness);
+pub(super) fn nuisances(simulations: &[Simulation], data: Roughness) -> Vec<Nuisance> {
+    // On scales where each varies about as much at any level.
+    let point = |rough: Roughness| {
+        [rough.busiest_fifth, rough.crowding, rough.share_at_ends.sqrt(), log(rough.inner_faults + 1.0)]
+    };
+    let offsets = offsets(simulations.iter().map(|simulation| point(simulation.seen.roughness)).collect(), point(data));
     let count = (NUISANCE_SHARE * simulations.len() as f64).ceil() as usize;
     let chosen = nearest(offsets.iter().map(|offset| squared_length(offset)).collect(), count);
     chosen.into_iter().map(|i| simulations[i].nuisance).collect()

@@ -1,4 +1,4 @@
-//! What every stage of a run shares: the fitted residues, the threads, the seed and the count of work.
+//! Runs simulations along one tree, on all threads, and counts their work.
 
 use crate::RunError;
 use crate::alignment::Rows;
@@ -54,30 +54,45 @@ impl<'a> Draw<'_, 'a> {
     }
 }
 
-pub(crate) struct SimulationRunner<'a, 'm> {
-    pub pipeline: Pipeline<'a>,
+/// What outlasts the stages of a run, which may simulate on different trees.
+pub(crate) struct Ledger<'m> {
+    /// It counts residues that were simulated.
     pub tracker: Tracker<'m>,
     pub spent: Spent,
+    seed: u64,
+}
+
+impl<'m> Ledger<'m> {
+    pub(crate) fn new(tracker: Tracker<'m>, seed: u64) -> Self {
+        Self { tracker, spent: Spent::default(), seed }
+    }
+}
+
+pub(crate) struct SimulationRunner<'a, 'm> {
+    pub pipeline: Pipeline<'a>,
+    pub tracker: &'a mut Tracker<'m>,
+    pub spent: &'a mut Spent,
     residues: Residues,
     workers: Workers<'a>,
     seed: u64,
-    /// The work between reports of progress.
+    /// The work of one alignment, and the alignments between reports of progress.
+    size: f64,
     batch: f64,
 }
 
 impl<'a, 'm> SimulationRunner<'a, 'm> {
-    /// `size` is the number of residues in the data. The tracker counts alignments.
-    pub(crate) fn new(
-        pipeline: Pipeline<'a>,
-        model: &Substitution,
-        size: f64,
-        seed: u64,
-        tracker: Tracker<'m>,
-    ) -> Self {
+    /// `size` is the work of one alignment, in residues.
+    pub(crate) fn new(pipeline: Pipeline<'a>, model: &Substitution, size: f64, ledger: &'a mut Ledger<'m>) -> Self {
+        let Ledger { tracker, spent, seed } = ledger;
         let residues = Residues::new(model, pipeline.tree);
         let workers = Workers::new(pipeline.tree);
-        let batch = workers.threads() as f64 * (RESIDUES_PER_BATCH / size).clamp(4.0, 500.0);
-        Self { pipeline, tracker, spent: Spent::default(), residues, workers, seed, batch }
+        let batch = workers.threads() as f64 * (RESIDUES_PER_BATCH / size).clamp(8.0, 500.0);
+        Self { pipeline, tracker, spent, residues, workers, seed: *seed, size, batch }
+    }
+
+    /// So many alignments that were not planned.
+    pub(crate) fn expect_more(&mut self, alignments: usize) {
+        self.tracker.extend(self.size * alignments as f64);
     }
 
     /// Runs tasks that each make one alignment, and returns their results in order.
@@ -130,7 +145,7 @@ impl<'a, 'm> SimulationRunner<'a, 'm> {
         let pieces = indices.len().div_ceil(piece);
         let step = ((self.batch / work) as usize / piece).max(self.workers.threads());
         for batch in (0..pieces).step_by(step).map(|first| first..pieces.min(first + step)) {
-            self.tracker.begin(stage, work * (batch.len() * piece) as f64)?;
+            self.tracker.begin(stage, self.size * work * (batch.len() * piece) as f64)?;
             let pipeline = &self.pipeline;
             let residues = &self.residues;
             let seed = self.seed;

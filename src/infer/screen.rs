@@ -54,13 +54,26 @@ pub(super) struct Screen {
 
 struct Pilot {
     events: usize,
-    /// From the data, by [`size_difference`].
+    /// From the data, by [`Size::difference`].
     difference: f64,
 }
 
-/// How far apart two alignments are in their numbers of unique gaps, as a log ratio.
-pub(crate) fn size_difference(a: &Summary, b: &Summary) -> f64 {
-    log((a.statistics[UNIQUE_GAPS] + 3.0) / (b.statistics[UNIQUE_GAPS] + 3.0)).abs()
+/// What simulations are to share with the data.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub mean_length: f64,
+    pub unique_gaps: f64,
+}
+
+impl Size {
+    pub(super) fn of(summary: &Summary) -> Self {
+        Self { mean_length: summary.mean_length, unique_gaps: summary.statistics[UNIQUE_GAPS] }
+    }
+
+    /// How far an alignment is from it in its number of unique gaps, as a log ratio.
+    pub(super) fn difference(self, other: &Summary) -> f64 {
+        log((other.statistics[UNIQUE_GAPS] + 3.0) / (self.unique_gaps + 3.0)).abs()
+    }
 }
 
 impl Screen {
@@ -69,14 +82,14 @@ impl Screen {
         runner: &mut SimulationRunner,
         realism: Realism,
         prior: &Prior,
-        observed: &Summary,
+        observed: Size,
         pilots: usize,
     ) -> Result<Self, RunError> {
         let open = Self { realism, mean_length: observed.mean_length, events: 0..=usize::MAX };
         let pilot = runner.run("Finding simulations like your data", Purpose::Pilot, 0..pilots, |draw| {
             open.draw(draw, prior)?;
             let events = draw.simulator().history().events.len();
-            Ok(Pilot { events, difference: size_difference(&realism.summary(draw), observed) })
+            Ok(Pilot { events, difference: observed.difference(&realism.summary(draw)) })
         })?;
         let reach = sorted(pilot.iter().map(|draw| draw.difference))[FEWEST_NEIGHBOURS - 1].max(log(GAP_FACTOR));
         let events = sorted(pilot.iter().filter(|draw| draw.difference <= reach).map(|draw| draw.events as f64));

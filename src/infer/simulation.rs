@@ -1,50 +1,51 @@
 //! What a run keeps of the data and of each simulation.
 
-use super::frames::{Frames, PARAMETERS};
+use super::frames::{Frames, LogParameters};
 use super::network::{Guess, pool};
+use super::opinion::Opinion;
 use crate::model::{Model, Nuisance};
 use crate::numeric::{ratio, square};
 use crate::pipeline::{Observation, Pipeline, Reason};
 use crate::summary::Summary;
-use crate::summary::crowding::Spread;
 use crate::tree::Tree;
-use libm::log;
 
 /// An alignment in the numbers that inference uses.
 pub(super) struct Seen {
     pub summary: Summary,
-    /// In all rows.
-    pub residues: f64,
-    pub spread: Spread,
-    /// Measures of the nuisance: how far indels crowd, how ragged the ends are, and how many stretches are bad.
-    pub roughness: [f64; 4],
+    pub indels: usize,
+    pub roughness: Roughness,
     /// The network's input, and its output.
     pub pooled: Vec<f32>,
-    pub guess: Guess,
-    pub frames: Frames,
-    /// The root length is no surer than this, in the units of its frame.
-    pub least_root_spread: f64,
+    pub opinion: Opinion,
+}
+
+/// Measures of the nuisance: how far indels crowd, how ragged the ends are, and how many stretches are bad.
+#[derive(Clone, Copy)]
+pub(super) struct Roughness {
+    pub busiest_fifth: f64,
+    pub crowding: f64,
+    pub share_at_ends: f64,
+    pub inner_faults: f64,
 }
 
 impl Seen {
     pub(super) fn new(pipeline: &Pipeline, observation: &Observation) -> Self {
+        let tree = pipeline.tree;
         let pooled = pool(&pipeline.features(observation));
-        let frames = Frames::of(observation, pipeline.tree.length());
+        let length = observation.summary.mean_length.max(1.0);
+        let frames = Frames::of(observation, tree.length());
+        let least_root_spread = doubt_at_root(tree, observation) / length;
         Self {
             summary: observation.summary.clone(),
-            residues: observation.summary.mean_length * pipeline.tree.taxa() as f64,
-            spread: observation.spread.clone(),
-            roughness: [
-                observation.spread.busiest_fifth,
-                observation.spread.score,
-                observation.share_aside(&[Reason::MissingEnd, Reason::UnrelatedEnd]).sqrt(),
-                log(observation.inner_faults() as f64 + 1.0),
-            ],
-            guess: Guess::new(&pooled),
+            indels: observation.events.len(),
+            roughness: Roughness {
+                busiest_fifth: observation.spread.busiest_fifth,
+                crowding: observation.spread.score,
+                share_at_ends: observation.share_aside(&[Reason::MissingEnd, Reason::UnrelatedEnd]),
+                inner_faults: observation.inner_faults() as f64,
+            },
+            opinion: Opinion::new(&Guess::new(&pooled), &frames, least_root_spread, length * tree.length()),
             pooled,
-            frames,
-            least_root_spread: frames
-                .of_root(doubt_at_root(pipeline.tree, observation) / observation.summary.mean_length.max(1.0)),
         }
     }
 }
@@ -70,8 +71,7 @@ fn doubt_at_root(tree: &Tree, observation: &Observation) -> f64 {
 pub(super) struct Simulation {
     pub seen: Seen,
     pub model: Model,
-    /// In the units of its own frames.
-    pub parameters: [f64; PARAMETERS],
+    pub parameters: LogParameters,
     pub nuisance: Nuisance,
     pub soft_labels: [f64; Model::COUNT],
 }

@@ -1,14 +1,14 @@
 //! The rows and gaps that the best model makes least often, even with faults like the data's. They are found before
 //! anything is set aside, and decide nothing: they show the user where to look.
 
-use super::Observed;
-use crate::alignment::gaps_in;
-use crate::alphabet::GAP;
+use super::data::Data;
+use super::reading::Reading;
+use crate::alignment::{Alignment, gaps_in, residues_in};
 use crate::numeric::share;
 use crate::report::{RankedGap, Ranking, Suspect};
 use crate::summary::stretches::{Oddity, Stretch, bare_ends, largest_stretches, stretches};
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 /// The ranking lists this many rows, and this many gaps.
 const RANKED: usize = 10;
@@ -35,40 +35,82 @@ impl Extremes {
     }
 }
 
-/// The suspects and the ranking, each with the least likely first.
-pub(super) fn find(names: &[String], data: &Observed, replicates: &[Extremes]) -> (Vec<Suspect>, Ranking) {
-    let Observed { given, realigned: rows, .. } = *data;
-    let mut ranked = Vec::new();
-    for (r, (stretches, (lacking, end))) in stretches(rows).into_iter().zip(bare_ends(given)).enumerate() {
-        let candidate = |oddity, size, columns: Range<usize>, p_value, lacking| Candidate {
-            suspect: Suspect {
-                taxon: names[r].clone(),
-                oddity,
-                size,
-                columns: [columns.start + 1, columns.end],
-                p_value,
-                decisive: false,
-            },
-            lacking,
-        };
-        let mut candidates = Vec::new();
-        for (k, Stretch { size, columns }) in stretches.into_iter().enumerate() {
-            let p_value = share(replicates, |replicate| replicate.stretches[k] >= size);
-            candidates.push(candidate(Oddity::ALL[k], size, columns, p_value, 0.0));
+/// What stands out in one part of the data. No p-value is known yet.
+pub(super) struct Oddities {
+    /// For each of its rows, by that row in the data set, the largest stretch of each kind that it has.
+    stretches: Vec<(usize, Suspect)>,
+    gaps: Vec<RankedGap>,
+}
+
+impl Oddities {
+    pub(super) fn of(reading: &Reading) -> Self {
+        let names = reading.part.tree.names();
+        let found = stretches(&reading.realigned);
+        let mut stretches = Vec::new();
+        let mut holders: BTreeMap<_, Vec<&String>> = BTreeMap::new();
+        for r in reading.own_rows() {
+            for (oddity, Stretch { size, columns }) in Oddity::ALL.into_iter().zip(&found[r]) {
+                if *size > 0 {
+                    stretches.push((reading.part.rows[r], suspect(&names[r], oddity, *size, reading.in_file(columns))));
+                }
+            }
+            for gap in gaps_in(&reading.realigned[r]) {
+                holders.entry((Reverse(gap.len()), gap.start)).or_default().push(&names[r]);
+            }
         }
-        if lacking >= CUT_SHORT {
-            let p_value = share(replicates, |replicate| replicate.bare_end >= lacking);
-            let size = (lacking * residues(&given[r]) as f64) as u32;
-            let columns = carried_over(end, given, rows);
-            candidates.push(candidate(Oddity::MissingEnd, size, columns, p_value, lacking));
-        }
-        ranked.extend(candidates.into_iter().filter(|candidate| candidate.suspect.size > 0).min_by(Candidate::rank));
+        let gaps = holders.into_iter().take(RANKED).map(|((Reverse(length), start), taxa)| RankedGap {
+            columns: reading.in_file(&(start..start + length)),
+            length,
+            taxa: taxa.into_iter().cloned().collect(),
+            p_value: 1.0,
+        });
+        Self { stretches, gaps: gaps.collect() }
     }
+}
+
+fn suspect(taxon: &str, oddity: Oddity, size: u32, columns: [usize; 2]) -> Suspect {
+    Suspect { taxon: taxon.to_owned(), oddity, size, columns, p_value: 1.0, decisive: false }
+}
+
+/// The chance of something as odd anywhere in the data, from the replicates of their tested part.
+fn p_value(data: &Data, replicates: &[Extremes], is_as_odd: impl Fn(&Extremes) -> bool) -> f64 {
+    let in_part = share(replicates, is_as_odd);
+    if data.tested.part.is_all_of(data.dataset) {
+        return in_part;
+    }
+    // All of the data have many times as many chances, so that none among the replicates does not mean never.
+    let chances = data.dataset.alignment.rows.len() as f64 / data.tested.part.rows.len() as f64
+        * data.dataset.alignment.columns() as f64
+        / data.tested.part.columns.len() as f64;
+    1.0 - libm::pow(1.0 - in_part.max(0.5 / replicates.len() as f64), chances)
+}
+
+/// The suspects and the ranking, each with the least likely first.
+pub(super) fn find(data: &Data, replicates: &[Extremes]) -> (Vec<Suspect>, Ranking) {
+    let Alignment { names, rows, numbering, .. } = &data.dataset.alignment;
+    let mut by_row: Vec<Vec<Candidate>> = rows.iter().map(|_| Vec::new()).collect();
+    for (row, found) in data.oddities.iter().flat_map(|part| &part.stretches) {
+        let p_value = p_value(data, replicates, |other| other.stretches[found.oddity as usize] >= found.size);
+        by_row[*row].push(Candidate { suspect: Suspect { p_value, ..found.clone() }, lacking: 0.0 });
+    }
+    for (row, (lacking, end)) in bare_ends(rows).into_iter().enumerate().filter(|(_, end)| end.0 >= CUT_SHORT) {
+        let size = (lacking * residues_in(&rows[row]) as f64) as u32;
+        let found = suspect(&names[row], Oddity::MissingEnd, size, numbering.in_file(&end));
+        let p_value = p_value(data, replicates, |other| other.bare_end >= lacking);
+        by_row[row].push(Candidate { suspect: Suspect { p_value, ..found }, lacking });
+    }
+    let mut ranked: Vec<_> = by_row.into_iter().filter_map(|row| row.into_iter().min_by(Candidate::rank)).collect();
     ranked.sort_by(Candidate::rank);
     let named = ranked.iter().filter(|candidate| candidate.suspect.p_value <= SUSPECT || candidate.lacking > 0.0);
     let suspects = named.map(|candidate| candidate.suspect.clone()).collect();
-    let rows_ranked = ranked.into_iter().take(RANKED).map(|candidate| candidate.suspect).collect();
-    (suspects, Ranking { rows: rows_ranked, gaps: longest_gaps(names, rows, replicates) })
+
+    let mut gaps: Vec<RankedGap> = data.oddities.iter().flat_map(|part| part.gaps.clone()).collect();
+    gaps.sort_by_key(|gap| Reverse(gap.length));
+    gaps.truncate(RANKED);
+    for gap in &mut gaps {
+        gap.p_value = p_value(data, replicates, |other| other.gap >= gap.length);
+    }
+    (suspects, Ranking { rows: ranked.into_iter().take(RANKED).map(|candidate| candidate.suspect).collect(), gaps })
 }
 
 struct Candidate {
@@ -84,31 +126,4 @@ impl Candidate {
             .then(self.suspect.p_value.total_cmp(&other.suspect.p_value))
             .then(other.suspect.size.cmp(&self.suspect.size))
     }
-}
-
-fn residues(row: &[u8]) -> usize {
-    row.iter().filter(|&&code| code != GAP).count()
-}
-
-/// Where columns of one alignment lie in another, going by the row that has most residues in them.
-fn carried_over(columns: Range<usize>, from: &[Vec<u8>], to: &[Vec<u8>]) -> Range<usize> {
-    let r = (0..from.len()).max_by_key(|&r| residues(&from[r][columns.clone()])).unwrap_or(0);
-    let places = (0..to[r].len()).filter(|&c| to[r][c] != GAP).skip(residues(&from[r][..columns.start]));
-    let mut places = places.take(residues(&from[r][columns]));
-    let first = places.next().unwrap_or(0);
-    first..places.last().unwrap_or(first) + 1
-}
-
-fn longest_gaps(names: &[String], rows: &[Vec<u8>], replicates: &[Extremes]) -> Vec<RankedGap> {
-    let mut holders: BTreeMap<_, Vec<&String>> = BTreeMap::new();
-    for (name, row) in names.iter().zip(rows) {
-        gaps_in(row).for_each(|gap| holders.entry((std::cmp::Reverse(gap.len()), gap.start)).or_default().push(name));
-    }
-    let ranked = holders.into_iter().take(RANKED).map(|((std::cmp::Reverse(length), start), taxa)| RankedGap {
-        columns: [start + 1, start + length],
-        length,
-        taxa: taxa.into_iter().cloned().collect(),
-        p_value: share(replicates, |replicate| replicate.gap >= length),
-    });
-    ranked.collect()
 }

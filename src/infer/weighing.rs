@@ -2,11 +2,13 @@
 
 use super::dirichlet::Calibration;
 use super::frames::log_parameters;
+use super::miniature::Miniature;
 use super::network::{by_family, by_variant};
+use super::opinion::Opinion;
 use super::plan::Plan;
 use super::posterior::Posteriors;
 use super::runner::SimulationRunner;
-use super::screen::{Realism, Screen, size_difference};
+use super::screen::{Realism, Screen};
 use super::simulation::{Seen, Simulation};
 use super::soft_labels::model_probabilities;
 use crate::RunError;
@@ -33,36 +35,38 @@ pub(super) struct Weighing {
 impl Weighing {
     pub(super) fn new(
         runner: &mut SimulationRunner,
-        data: &Seen,
+        opinion: &Opinion,
+        miniature: &Miniature,
         prior: &Prior,
         plan: &Plan,
     ) -> Result<Self, RunError> {
-        let screen = Screen::fit(runner, Realism::Lifelike, prior, &data.summary, plan.pilot)?;
+        let in_miniature = &miniature.prior(prior);
+        let screen = Screen::fit(runner, Realism::Lifelike, in_miniature, miniature.size, plan.pilot)?;
         let grids = ShapeGrids::new(&prior.shapes);
         let mut simulations = runner.run("Simulating the six models", Purpose::Training, 0..plan.training, |draw| {
-            let (model, truth) = screen.draw(draw, prior)?;
+            let (model, truth) = screen.draw(draw, in_miniature)?;
             let pipeline = draw.pipeline;
             let soft_labels =
                 model_probabilities(&grids, pipeline.tree, draw.simulator().history(), model.variant, &truth);
             let seen = Seen::new(pipeline, &pipeline.observe(&draw.alignment()));
-            let parameters = seen.frames.measure(&log_parameters(&grids, &truth));
+            let parameters = log_parameters(&grids, &truth);
             Ok(Simulation { seen, model, parameters, nuisance: draw.nuisance, soft_labels })
         })?;
 
         runner.tracker.begin("Weighing the models", 0.0)?;
-        let difference = |simulation: &Simulation| size_difference(&simulation.seen.summary, &data.summary);
+        let difference = |simulation: &Simulation| miniature.size.difference(&simulation.seen.summary);
         let reach = quantile(&sorted(simulations.iter().map(difference)), RESEMBLING);
         simulations.retain(|simulation| difference(simulation) <= reach);
-        let labelled = || simulations.iter().map(|simulation| (simulation.seen.guess.models(), simulation.soft_labels));
+        let labelled = || simulations.iter().map(|simulation| (simulation.seen.opinion.models, simulation.soft_labels));
         let calibration = Calibration::fit(labelled().map(|(guess, truth)| (by_family(&guess), by_family(&truth))));
         let of_variants = Calibration::fit(labelled().map(|(guess, truth)| (by_variant(&guess), by_variant(&truth))));
-        let (families, family_errors) = calibration.apply(by_family(&data.guess.models()));
-        let ([sim, rim], [error, _]) = of_variants.apply(by_variant(&data.guess.models()));
+        let (families, family_errors) = calibration.apply(by_family(&opinion.models));
+        let ([sim, rim], [error, _]) = of_variants.apply(by_variant(&opinion.models));
         Ok(Self {
             families: families.into(),
             family_errors: family_errors.into(),
             variants: Variants { sim, rim, error },
-            posteriors: Posteriors::new(&simulations, data, prior, &grids),
+            posteriors: Posteriors::new(&simulations, opinion, miniature, prior),
             simulations,
             calibration,
         })

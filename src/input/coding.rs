@@ -64,8 +64,11 @@ fn translate(alignment: &Alignment) -> Option<Alignment> {
         alignment.rows.iter().map(stops).sum()
     };
     let (stops, frame) = (0..3).map(|frame| (inner_stops(frame), frame)).min()?;
+    let width = (alignment.columns() + frame).div_ceil(3);
+    let bases_of =
+        |column: usize| (3 * column).saturating_sub(frame)..(3 * column + 3 - frame).min(alignment.columns());
     let protein_row = |row: &Vec<u8>| {
-        let mut protein = vec![GAP; alignment.columns() / 3 + 2];
+        let mut protein = vec![GAP; width];
         let mut codons = codons(row, frame);
         codons.pop_if(|last| last.1.is_some_and(|index| CODE[index] == b'*'));
         for (column, index) in codons {
@@ -77,6 +80,7 @@ fn translate(alignment: &Alignment) -> Option<Alignment> {
         alphabet: Alphabet::Protein,
         names: alignment.names.clone(),
         rows: alignment.rows.iter().map(protein_row).collect(),
+        numbering: alignment.numbering.regrouped((0..width).map(bases_of)),
     };
     protein.drop_empty_columns();
     // A short sequence can lack stops by chance.

@@ -11,7 +11,7 @@ mod rooting;
 pub use overview::{Overview, checksum};
 pub use rooting::Root;
 
-use crate::alignment::{Alignment, gaps_in};
+use crate::alignment::{Alignment, gaps_in, residues_in};
 use crate::error::{DatasetProblem, InputError};
 use crate::formats::{self, Content, File};
 use crate::model::Quantity;
@@ -19,7 +19,7 @@ use crate::model::fit::Fit;
 use crate::pipeline::{Hole, Trimming, holes};
 use crate::summary::GapPattern;
 use crate::summary::history::inner_events;
-use crate::tree::{Draft, Tree};
+use crate::tree::{Draft, Relatives, Tree};
 use crate::wording::list;
 use caution::InputCaution;
 use rooting::Outgroup;
@@ -41,6 +41,8 @@ pub struct Dataset {
     /// Where unknown residues were filled in, and how the alignment was trimmed. The simulations get both.
     pub holes: Vec<Hole>,
     pub trimming: Option<Trimming>,
+    /// How many the gaps show, read against the tree.
+    pub indels: usize,
 }
 
 impl Dataset {
@@ -105,9 +107,10 @@ impl Dataset {
             overview.warn(InputCaution::BuiltTree);
         }
         overview.warn_of(guesses, InputCaution::GuessedPairs);
-        let mut dataset = Self { alignment, tree, overview, holes: Vec::new(), trimming: None };
+        let mut dataset = Self { alignment, tree, overview, holes: Vec::new(), trimming: None, indels: 0 };
         dataset.drop_unknown_rows(&draft).map_err(|problem| alignment_file.blame(problem))?;
         dataset.settle_root(&draft, outgroup).map_err(|problem| tree_file.blame(problem))?;
+        dataset.indels = inner_events(&dataset.tree, &GapPattern::of(&dataset.alignment.rows)).len();
         dataset.allow_for_trimming();
         // Filling takes gaps away, and with them evidence of codons.
         let threes = coding::excess_of_threes(&dataset.alignment);
@@ -121,6 +124,15 @@ impl Dataset {
         dataset.settle_units(scale);
         dataset.check_tree_length().map_err(|problem| tree_file.blame(problem))?;
         Ok(dataset)
+    }
+
+    pub(crate) fn residues(&self) -> usize {
+        self.alignment.rows.iter().map(|row| residues_in(row)).sum()
+    }
+
+    /// Of the sequences, without their gaps.
+    pub(crate) fn mean_length(&self) -> f64 {
+        self.residues() as f64 / self.tree.taxa() as f64
     }
 
     fn drop_unknown_rows(&mut self, draft: &Draft) -> Result<(), DatasetProblem> {
@@ -138,7 +150,7 @@ impl Dataset {
     }
 
     fn allow_for_trimming(&mut self) {
-        self.trimming = Trimming::detect(&self.alignment.rows, &self.tree);
+        self.trimming = Trimming::detect(&self.alignment.rows, &self.tree, self.indels);
         self.overview.trimmed = self.trimming.is_some();
         match self.trimming {
             Some(Trimming::Sparse { fewest }) => self.overview.warn(InputCaution::Trimmed { fewest }),
@@ -150,7 +162,7 @@ impl Dataset {
     }
 
     fn fill_holes(&mut self) {
-        self.holes = holes::fill_own(&mut self.alignment.rows, |row| self.tree.relatives(row));
+        self.holes = holes::fill_own(&mut self.alignment.rows, &Relatives::new(&self.tree));
         self.alignment.drop_empty_columns();
         let filled: BTreeSet<usize> = self.holes.iter().map(|hole| hole.row).collect();
         self.overview.warn_of(filled.into_iter().map(|row| self.alignment.names[row].clone()), InputCaution::Filled);
@@ -159,7 +171,7 @@ impl Dataset {
     /// Refuses a tree on which even the highest rate that a prior allows would make under a tenth of the indels. One
     /// or two might still be chance.
     fn check_tree_length(&self) -> Result<(), DatasetProblem> {
-        let indels = inner_events(&self.tree, &GapPattern::of(&self.alignment.rows)).len();
+        let indels = self.indels;
         let most = Quantity::TotalRate.limits()[1] * self.alignment.columns() as f64 * self.tree.length();
         if indels > 2 && indels as f64 > 10.0 * most { Err(DatasetProblem::OnlyGapsDiffer(indels)) } else { Ok(()) }
     }
@@ -204,10 +216,10 @@ fn pruned(draft: &Draft, alignment: Alignment) -> (Tree, Alignment) {
     (tree, alignment)
 }
 
-fn in_tip_order(tree: &Tree, Alignment { alphabet, names, rows }: Alignment) -> Alignment {
+fn in_tip_order(tree: &Tree, Alignment { alphabet, names, rows, numbering }: Alignment) -> Alignment {
     let mut by_name: HashMap<String, Vec<u8>> = names.into_iter().zip(rows).collect();
     let rows = tree.names().iter().filter_map(|name| by_name.remove(name)).collect();
-    Alignment { alphabet, names: tree.names().to_vec(), rows }
+    Alignment { alphabet, names: tree.names().to_vec(), rows, numbering }
 }
 
 /// The length that stands in for real ones, if the tree has one. `disagrees` is whether the sequences belie the lengths.

@@ -34,7 +34,7 @@ impl<'a> Fit<'a> {
     /// Substitutions per site in one unit of branch length, under a typical model. The search spans mean branch
     /// lengths from 1e-5 to 3 substitutions per site, whatever the tree's units.
     pub(crate) fn rough_scale(&mut self) -> f64 {
-        let mean_branch = self.tree.length() / (self.tree.nodes().len() - 1) as f64;
+        let mean_branch = self.tree.mean_branch();
         self.improve([1e-5 / mean_branch, 3.0 / mean_branch], |model, x| model.scale = x);
         self.model.scale
     }

@@ -13,7 +13,8 @@ mod wag;
 
 pub(crate) use gap_costs::GapCosts;
 pub use law::Family;
-pub(crate) use law::{ByFamily, Kind, LengthLaw, MAX_LENGTH};
+pub use law::Kind;
+pub(crate) use law::{ByFamily, LengthLaw, MAX_LENGTH};
 pub use nuisance::{Faults, Loops, Nuisance, Unevenness};
 pub(crate) use prior::Variant;
 pub use prior::{Model, Parameters, Prior};

@@ -116,6 +116,11 @@ impl Prior {
         Self { root_length, log_total_rate: [-4.0, -1.0], log_rate_ratio: [-1.0, 1.0], shapes: published_shapes() }
     }
 
+    /// For sequences so many times as long.
+    pub(crate) fn with_root_scaled(&self, factor: f64) -> Self {
+        Self { root_length: self.root_length.map(|end| ((f64::from(end) * factor).round() as u32).max(1)), ..*self }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Problem> {
         let range = |what, [low, high]: [f64; 2], [least, most]: [f64; 2]| {
             within(what, low, [least, most]).and(within(what, high, [low, most]))

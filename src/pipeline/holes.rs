@@ -8,6 +8,7 @@ use super::mending::inherit;
 use crate::alignment::common_columns;
 use crate::alphabet::{GAP, UNKNOWN};
 use crate::numeric::ratio;
+use crate::tree::Relatives;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -22,9 +23,24 @@ pub struct Hole {
     span: [f64; 2],
 }
 
+impl Hole {
+    /// What lies of it in some of the rows, which are ascending, and in a span of the columns.
+    pub(crate) fn within(&self, rows: &[usize], [from, to]: [f64; 2]) -> Option<Self> {
+        let span = self.span.map(|share| ratio(share - from, to - from).clamp(0.0, 1.0));
+        let row = rows.binary_search(&self.row).ok()?;
+        (span[0] < span[1]).then_some(Self { row, span })
+    }
+}
+
+/// A range of columns as a hole's span is given.
+pub(crate) fn span_of(columns: &Range<usize>, common: &[usize]) -> [f64; 2] {
+    let share = |column: usize| ratio(common.partition_point(|&other| other < column) as f64, common.len() as f64);
+    [share(columns.start), share(columns.end)]
+}
+
 /// The row and columns of each hole in this alignment.
 fn placed(holes: &[Hole], rows: &[Vec<u8>]) -> Vec<(usize, Range<usize>)> {
-    let common = common_columns(rows);
+    let common = if holes.is_empty() { Vec::new() } else { common_columns(rows) };
     let place = |hole: &Hole| {
         let [start, end] = hole.span.map(|share| (share * common.len() as f64).round() as usize);
         (start < end).then(|| (hole.row, common[start]..common[end - 1] + 1))
@@ -53,21 +69,20 @@ fn long_runs(rows: &[Vec<u8>]) -> Vec<(usize, Range<usize>)> {
 }
 
 /// Where no row is known, all have an unknown residue, so that there too no event is seen.
-fn fill<R: AsRef<[u32]>>(rows: &mut [Vec<u8>], runs: &[(usize, Range<usize>)], relatives: impl Fn(usize) -> R) {
+fn fill(rows: &mut [Vec<u8>], runs: &[(usize, Range<usize>)], relatives: &Relatives) {
     inherit(rows, runs, relatives, |relative| relative.unwrap_or(UNKNOWN));
 }
 
-/// Fills the holes of the user's alignment, and returns them. `relatives` gives the other rows, nearest first.
-pub(crate) fn fill_own<R: AsRef<[u32]>>(rows: &mut [Vec<u8>], relatives: impl Fn(usize) -> R) -> Vec<Hole> {
+/// Fills the holes of the user's alignment, and returns them.
+pub(crate) fn fill_own(rows: &mut [Vec<u8>], relatives: &Relatives) -> Vec<Hole> {
     let runs = long_runs(rows);
     fill(rows, &runs, relatives);
     let common = common_columns(rows);
-    let share = |column: usize| ratio(common.partition_point(|&other| other < column) as f64, common.len() as f64);
-    runs.into_iter().map(|(row, columns)| Hole { row, span: [share(columns.start), share(columns.end)] }).collect()
+    runs.into_iter().map(|(row, columns)| Hole { row, span: span_of(&columns, &common) }).collect()
 }
 
 /// Gives a simulation the same holes, and fills them.
-pub(super) fn fill_alike<R: AsRef<[u32]>>(holes: &[Hole], rows: &mut [Vec<u8>], relatives: impl Fn(usize) -> R) {
+pub(super) fn fill_alike(holes: &[Hole], rows: &mut [Vec<u8>], relatives: &Relatives) {
     if !holes.is_empty() {
         fill(rows, &placed(holes, rows), relatives);
     }
@@ -96,14 +111,14 @@ mod tests {
         row.iter().map(|&code| char::from(Alphabet::Dna.letter(code))).collect()
     }
 
-    fn relatives(row: usize) -> Vec<u32> {
-        newick::read("((a:1,b:1):1,c:1);").unwrap().finish(|_| true).relatives(row)
+    fn tree() -> crate::tree::Tree {
+        newick::read("((a:1,b:1):1,c:1);").unwrap().finish(|_| true)
     }
 
     #[test]
     fn a_long_run_takes_the_nearest_known_relatives_residues_and_gaps() {
         let mut rows = read(["NACNNNNN-NNNNNT", "AACGG--TTACCCCT", "AACAAAAAATAAAAT"]);
-        assert_eq!(fill_own(&mut rows, relatives).len(), 1);
+        assert_eq!(fill_own(&mut rows, &Relatives::new(&tree())).len(), 1);
         assert_eq!(letters(&rows[0]), "NACGG--TTACCCCT");
     }
 
@@ -111,10 +126,10 @@ mod tests {
     fn a_hole_in_all_rows_hides_a_simulations_gaps_however_one_row_overhangs() {
         let holes = fill_own(
             &mut read(["ACNNNNNNNNNNGTAAAAAAAAAA", "ACNNNNNNNNNNGT----------", "ACNNNNNNNNNNGT----------"]),
-            relatives,
+            &Relatives::new(&tree()),
         );
         let mut simulated = read(["ACAAAAAAA--AGT", "ACAAAAAAAAAAG-", "AC-AAAAAAAAAGT"]);
-        fill_alike(&holes, &mut simulated, relatives);
+        fill_alike(&holes, &mut simulated, &Relatives::new(&tree()));
         assert_eq!([0, 1, 2].map(|r| letters(&simulated[r])), ["ACNNNNNNNNNNGT", "ACNNNNNNNNNNG-", "ACNNNNNNNNNNGT"]);
     }
 }

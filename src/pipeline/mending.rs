@@ -2,6 +2,7 @@
 
 use crate::alignment::{Rows, keep_columns, occupied_columns};
 use crate::alphabet::{GAP, UNKNOWN};
+use crate::tree::Relatives;
 use std::ops::Range;
 
 /// Marks a cell while its stretch is being replaced. No alphabet has this code.
@@ -9,19 +10,23 @@ const VOID: u8 = u8::MAX;
 
 /// Replaces each cell of these rows' stretches by `choose(relative)`, where `relative` is the cell of the nearest
 /// row that has no such stretch there, if there is one.
-pub(super) fn inherit<R: AsRef<[u32]>>(
+pub(super) fn inherit(
     rows: &mut [Vec<u8>],
     stretches: &[(usize, Range<usize>)],
-    relatives: impl Fn(usize) -> R,
+    relatives: &Relatives,
     choose: impl Fn(Option<u8>) -> u8,
 ) {
+    let mut voids = vec![0; rows[0].len()];
     for (row, columns) in stretches {
-        rows[*row][columns.clone()].fill(VOID);
+        for column in columns.clone() {
+            voids[column] += usize::from(std::mem::replace(&mut rows[*row][column], VOID) != VOID);
+        }
     }
     let inherited = |(row, columns): &(usize, Range<usize>)| {
-        let relatives = relatives(*row);
         let offered = |column: usize| {
-            relatives.as_ref().iter().map(|&other| rows[other as usize][column]).find(|&code| code != VOID)
+            // Where no row has anything to offer, asking each for each would take the square of the rows.
+            let asked = if voids[column] < rows.len() { relatives.of(*row) } else { &[] };
+            asked.iter().map(|&other| rows[other as usize][column]).find(|&code| code != VOID)
         };
         columns.clone().map(|column| choose(offered(column))).collect()
     };
@@ -39,11 +44,7 @@ pub(crate) struct Mended {
 }
 
 impl Mended {
-    pub(crate) fn new<R: AsRef<[u32]>>(
-        aligned: &[Vec<u8>],
-        stretches: &[(usize, Range<usize>)],
-        relatives: impl Fn(usize) -> R,
-    ) -> Self {
+    pub(crate) fn new(aligned: &[Vec<u8>], stretches: &[(usize, Range<usize>)], relatives: &Relatives) -> Self {
         let mut rows = aligned.to_vec();
         inherit(&mut rows, stretches, relatives, |relative| match relative {
             Some(GAP) | None => GAP,

@@ -28,8 +28,7 @@ use crate::alphabet::Alphabet;
 use crate::model::Faults;
 use crate::random::Rng;
 use crate::simulate::faults::damage;
-use crate::tree::Tree;
-use std::sync::OnceLock;
+use crate::tree::{Relatives, Tree};
 
 /// What an alignment and its simulations have in common.
 pub struct Pipeline<'a> {
@@ -40,24 +39,18 @@ pub struct Pipeline<'a> {
     pub realign: bool,
     pub holes: Vec<Hole>,
     pub trimming: Option<Trimming>,
-    /// For each row, the others, nearest first.
-    relatives: Vec<OnceLock<Vec<u32>>>,
+    relatives: Relatives<'a>,
 }
 
 impl<'a> Pipeline<'a> {
     /// For data that are complete and untrimmed.
     pub fn new(tree: &'a Tree, alphabet: Alphabet, realign: bool) -> Self {
-        let relatives = vec![OnceLock::new(); tree.taxa()];
-        Self { tree, alphabet, realign, holes: Vec::new(), trimming: None, relatives }
-    }
-
-    fn relatives(&self, row: usize) -> &[u32] {
-        self.relatives[row].get_or_init(|| self.tree.relatives(row))
+        Self { tree, alphabet, realign, holes: Vec::new(), trimming: None, relatives: Relatives::new(tree) }
     }
 
     /// A simulation's true alignment as the user would have brought it. Only its sequences count, if it is realigned.
     fn as_given(&self, mut rows: Rows, faults: &Faults, aligner: &mut Aligner, rng: &mut Rng) -> Rows {
-        holes::fill_alike(&self.holes, &mut rows, |row| self.relatives(row));
+        holes::fill_alike(&self.holes, &mut rows, &self.relatives);
         if self.realign && *faults != Faults::default() {
             rows = damage(&rows, faults, rng);
         }

@@ -4,6 +4,7 @@ use super::mending::Mended;
 use super::set_aside::{self, Aside, Reason};
 use super::{Pipeline, Trimming};
 use crate::alphabet::{Alphabet, GAP};
+use crate::model::MAX_LENGTH;
 use crate::numeric::{ratio, square};
 use crate::random::{Purpose, stream};
 use crate::summary::crowding::Spread;
@@ -12,6 +13,7 @@ use crate::summary::history::{ApparentEvent, inner_events};
 use crate::summary::profile::profile;
 use crate::summary::{GapPattern, Summary};
 use crate::tree::Tree;
+use rand::RngExt;
 
 /// An alignment, as inference sees it.
 pub struct Observation {
@@ -28,7 +30,7 @@ pub struct Observation {
 impl Observation {
     /// The number of stretches that were set aside within rows.
     pub(crate) fn inner_faults(&self) -> usize {
-        self.set_aside.iter().filter(|aside| !matches!(aside.reason, Reason::MissingEnd | Reason::UnrelatedEnd)).count()
+        self.set_aside.iter().filter(|aside| !aside.reason.is_end()).count()
     }
 
     /// The share of the alignment's cells that were set aside for these reasons.
@@ -41,9 +43,21 @@ impl Observation {
         ratio(chosen.map(kept).sum::<usize>() as f64, (self.mended.rows.len() * self.mended.columns.len()) as f64)
     }
 
+    /// The spreads of several random samples of the events, each with this share of them.
+    pub(crate) fn thinned_spreads(&self, share: f64) -> Vec<Spread> {
+        const SAMPLES: u64 = 20;
+        let pattern = GapPattern::of(&self.mended.rows);
+        let sample = |index| {
+            let mut rng = stream(0, Purpose::Simulate, index);
+            let events: Vec<_> = self.events.iter().filter(|_| rng.random_bool(share)).cloned().collect();
+            Spread::of(&pattern, &events)
+        };
+        (0..SAMPLES).map(sample).collect()
+    }
+
     /// About how far the events could have moved the sequences' mean length from the root's.
     pub(crate) fn drift(&self) -> f64 {
-        let squares: f64 = self.events.iter().map(|event| square(event.length.min(150).into())).sum();
+        let squares: f64 = self.events.iter().map(|event| square(event.length.min(MAX_LENGTH as u32).into())).sum();
         (squares / self.mended.rows.len() as f64).sqrt()
     }
 }
@@ -51,14 +65,14 @@ impl Observation {
 impl Pipeline<'_> {
     fn mend(&self, aligned: &[Vec<u8>], set_aside: &[Aside]) -> Mended {
         let stretches: Vec<_> = set_aside.iter().map(|aside| (aside.row, aside.columns.clone())).collect();
-        Mended::new(aligned, &stretches, |row| self.relatives(row))
+        Mended::new(aligned, &stretches, &self.relatives)
     }
 
     /// The ragged ends and unrelated stretches.
     fn spoilt_stretches(&self, aligned: &[Vec<u8>]) -> Vec<Aside> {
         let profile = profile(aligned);
         let in_row = |(r, row): (usize, &Vec<u8>)| {
-            set_aside::in_row(r, row, &aligned[self.relatives(r)[0] as usize], &profile, self.alphabet)
+            set_aside::in_row(r, row, &aligned[self.relatives.of(r)[0] as usize], &profile, self.alphabet)
         };
         aligned.iter().enumerate().flat_map(in_row).collect()
     }
@@ -83,7 +97,7 @@ impl Pipeline<'_> {
         }
         let summary = match set_aside.len() > spoilt {
             true => Summary::of(&self.mend(aligned, &set_aside).rows),
-            false => Summary::of(&mended.rows),
+            false => Summary::of_pattern(&pattern),
         };
         Observation { summary, set_aside, mended, events, spread }
     }

@@ -32,6 +32,12 @@ pub enum Reason {
     LoneInsertion,
 }
 
+impl Reason {
+    pub(crate) fn is_end(self) -> bool {
+        matches!(self, Self::MissingEnd | Self::UnrelatedEnd)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Aside {
     pub row: usize,

@@ -3,6 +3,8 @@ use crate::formats::{fasta, newick};
 use crate::model::{Family, Parameters, Substitution};
 use crate::random::{Purpose, stream};
 use crate::simulate::Residues;
+use crate::summary::GapPattern;
+use crate::summary::history::inner_events;
 
 const CORE: &str =
     "MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQAPILSRVGDGTQDNLSGAEKAVQVKVKALPDAQFEVVHSLAKWKRQTLGQHDFSAGEGLYTHMKALR";
@@ -52,7 +54,7 @@ fn trimming_is_recognised_by_its_kind_and_seldom_invented() {
         for (kind, found) in kinds.into_iter().zip(&mut found) {
             let mut rows = whole.clone();
             kind.inspect(|kind| kind.apply(&mut rows));
-            let detected = Trimming::detect(&rows, &tree);
+            let detected = Trimming::detect(&rows, &tree, inner_events(&tree, &GapPattern::of(&rows)).len());
             *found += usize::from(detected.is_some());
             // Whichever kind is named, it must describe these very columns.
             let before = rows.clone();

@@ -5,8 +5,6 @@
 
 use crate::alignment::{holders, keep_columns};
 use crate::alphabet::GAP;
-use crate::summary::GapPattern;
-use crate::summary::history::inner_events;
 use crate::tree::Tree;
 use libm::{exp10, pow};
 
@@ -32,9 +30,20 @@ impl Trimming {
         keep_columns(rows, &kept);
     }
 
+    /// As it looks in some of the `taxa` rows, which must include the one that was projected on.
+    pub(crate) fn among(self, rows: &[usize], taxa: usize) -> Option<Self> {
+        match self {
+            Self::Sparse { fewest } => {
+                let fewest = (fewest * rows.len()).div_ceil(taxa);
+                (fewest > 1).then_some(Self::Sparse { fewest })
+            }
+            Self::Projected { row } => rows.binary_search(&row).ok().map(|row| Self::Projected { row }),
+        }
+    }
+
     /// The kind that chance explains least, if it is unlikely.
-    pub(crate) fn detect(rows: &[Vec<u8>], tree: &Tree) -> Option<Self> {
-        let indels = inner_events(tree, &GapPattern::of(rows)).len() as f64;
+    pub(crate) fn detect(rows: &[Vec<u8>], tree: &Tree, indels: usize) -> Option<Self> {
+        let indels = indels as f64;
         let fewest = holders(rows).into_iter().filter(|&count| count > 0).min()?.into();
         // An insertion into a clade smaller than that would have left a sparser column.
         let in_small_clades = tree.nodes().iter().filter(|node| node.tips.len() < fewest);

@@ -4,7 +4,7 @@ use super::Figure;
 use super::axes::{Axis, Scale, Tick};
 use super::sheet::{Anchor, Ink, Paint, Point, Sheet, shortened};
 use super::viewport::{Layout, STRIP, TOP, Viewport};
-use crate::alignment::gaps_in;
+use crate::alignment::{Alignment, gaps_in};
 use crate::alignment_view::{AlignmentView, Block, Highlight};
 use crate::formats::table::Table;
 use crate::row;
@@ -36,10 +36,10 @@ pub static AS_READ: Figure<FramedView> = figure(
 );
 pub static ANALYSED: Figure<FramedView> = figure(
     "analysed",
-    "The alignment that was analysed",
-    "By default your sequences are realigned, as the simulations are, so columns and gaps differ from your file's. Light \
-     grey is sequence, dark grey was set aside, and gaps are coloured by length. What you choose above or below is lit up. Zoom in to read the \
-     letters, and drag to move.",
+    "The alignment, with what was found in it",
+    "Light grey is sequence, dark grey was set aside, and gaps are coloured by length. What you choose above or below is \
+     lit up. The statistics were counted after realignment, so their gaps may differ a little from those lit here. Zoom \
+     in to read the letters, and drag to move.",
 );
 pub static TRUE: Figure<FramedView> = figure(
     "true_alignment",
@@ -55,9 +55,10 @@ pub static REALIGNED: Figure<FramedView> = figure(
 );
 
 fn table(FramedView { view, .. }: &FramedView) -> Table {
-    let named = view.alignment.names.iter().zip(&view.alignment.rows);
-    let rows =
-        named.flat_map(|(name, row)| gaps_in(row).map(|gap| row![&**name, gap.start as f64 + 1.0, gap.len() as f64]));
+    let Alignment { names, rows, numbering, .. } = &view.alignment;
+    let rows = names.iter().zip(rows).flat_map(|(name, row)| {
+        gaps_in(row).map(|gap| row![&**name, numbering.in_file(&gap)[0] as f64, gap.len() as f64])
+    });
     Table::new(&["taxon", "gap_start", "gap_length"], rows)
 }
 
@@ -73,7 +74,11 @@ impl FramedView {
         let aside =
             self.view.set_aside.iter().find(|(block, _)| block.rows.contains(&r) && block.columns.contains(&column));
         let aside = aside.map_or(String::new(), |(_, reason)| format!(" (set aside: {})", reason.label()));
-        Some(format!("{}, column {}: {what}{aside}", alignment.names[r], count(column + 1)))
+        let place = match alignment.numbering.in_file(&(column..column + 1)) {
+            [first, last] if first == last => format!("column {}", count(first)),
+            [first, last] => format!("columns {} to {}", count(first), count(last)),
+        };
+        Some(format!("{}, {place}: {what}{aside}", alignment.names[r]))
     }
 }
 
@@ -163,9 +168,15 @@ fn draw_strip(sheet: &mut Sheet, view: &AlignmentView, layout: &Layout, highligh
     let [from, to] = [visible.start, visible.end].map(|column| layout.strip_x(column));
     sheet.rectangle((from, top - 2.0), (to.max(from + 2.0), bottom), Paint(Ink::Accent, 0.14));
     sheet.line([(from, bottom), (from, top - 2.0), (to, top - 2.0), (to, bottom), (from, bottom)], 1.0, Ink::Accent);
-    // Column 1 spans 0 to 1, so its number stands at 0.5.
-    let ruler = Axis::new(Scale::Count, [visible.start + 0.5, visible.end + 0.5], [layout.left, layout.x(visible.end)]);
-    for Tick { pixel: x, label } in ruler.ticks(80.0).into_iter().filter(|tick| tick.pixel < layout.right - 16.0) {
+    // The ruler counts the file's columns. Column 1 spans 0 to 1, so its number stands at 0.5.
+    let numbering = &view.alignment.numbering;
+    let shown = visible.start as usize..(visible.end.ceil() as usize).min(view.alignment.columns());
+    let ends = numbering.in_file(&shown).map(|column| column as f64);
+    let ruler = Axis::new(Scale::Count, ends, [layout.left, layout.x(visible.end)]);
+    let placed = ruler.ticks(80.0).into_iter().map(|Tick { value, label, .. }| {
+        (layout.x(numbering.columns_at([value as usize; 2]).start as f64 + 0.5), label)
+    });
+    for (x, label) in placed.filter(|&(x, _)| (layout.left..layout.right - 16.0).contains(&x)) {
         sheet.text(label, (x, TOP - 9.0), Anchor::Centre, Ink::Muted);
         sheet.line([(x, TOP - 3.0), (x, TOP)], 1.0, Ink::Muted);
     }

@@ -27,6 +27,7 @@ pub(crate) enum Scale {
 }
 
 pub(crate) struct Tick {
+    pub value: f64,
     pub pixel: f64,
     pub label: String,
 }
@@ -94,7 +95,7 @@ impl Axis {
             Scale::Log if value < 5e-5 => format!("{value:.0e}"),
             _ => significant(value, 4),
         };
-        values.into_iter().map(|value| Tick { pixel: self.at(value), label: label(value) }).collect()
+        values.into_iter().map(|value| Tick { value, pixel: self.at(value), label: label(value) }).collect()
     }
 }
 
@@ -139,7 +140,7 @@ impl Panel {
 
     pub(crate) fn x_axis(&self, sheet: &mut Sheet, title: &str) {
         self.base(sheet, title);
-        for Tick { pixel, label } in self.x.ticks(X_TICK_SPACING) {
+        for Tick { pixel, label, .. } in self.x.ticks(X_TICK_SPACING) {
             sheet.line([(pixel, self.y.pixels[0]), (pixel, self.y.pixels[0] + 4.0)], 1.0, Ink::Muted);
             self.x_label(sheet, pixel, label);
         }
@@ -148,7 +149,7 @@ impl Panel {
     /// With grid lines.
     pub(crate) fn y_axis(&self, sheet: &mut Sheet, title: &str) {
         let [left, right] = self.x.pixels;
-        for Tick { pixel, label } in self.y.ticks(Y_TICK_SPACING) {
+        for Tick { pixel, label, .. } in self.y.ticks(Y_TICK_SPACING) {
             sheet.line([(left, pixel), (right, pixel)], 1.0, Ink::Grid);
             sheet.text(label, (left - 6.0, pixel), Anchor::Right, Ink::Muted);
         }

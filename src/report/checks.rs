@@ -17,7 +17,7 @@ pub struct Hump {
 /// The stretch that holds the most indels for its size.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Crowding {
-    /// The first and last, counted from 1 in the alignment that was analysed. Both are 0 if it has no inner gap.
+    /// The first and last, counted from 1 in the user's file. Both are 0 if it has no inner gap.
     pub columns: [u32; 2],
     /// Its shares of the indels and of the residues.
     pub indels: f64,

@@ -5,7 +5,6 @@ use super::{AlignerChoice, Method};
 use super::{IN_RANGE, Misfit, Report, Verdict};
 use crate::input::{FEW_GAPS, SHORT_TREE};
 use crate::model::Family;
-use crate::summary::statistics::UNIQUE_GAPS;
 use crate::summary::statistics::{COUNT, quoted_meanings};
 use crate::wording::{capitalised, list, probability, share_of_simulations, significant};
 
@@ -28,7 +27,7 @@ impl Report {
             None if self.verdict == Verdict::Inconclusive => self.inconclusive(),
             None => self.named(),
         };
-        if self.verdict.family().is_some() && self.statistics[UNIQUE_GAPS] < VERY_FEW_GAPS {
+        if self.verdict.family().is_some() && self.unique_gaps() < VERY_FEW_GAPS {
             summary.pop();
             summary += &format!(", but that rests on only {}.", self.gaps_analysed());
         }
@@ -51,6 +50,9 @@ impl Report {
                 self.set_aside_kinds()
             );
         }
+        if let Some(sentence) = self.division_sentence() {
+            explanation += &format!(" {sentence}");
+        }
         if self.input.built_tree {
             explanation += " All of this rests on a neighbour-joining tree, built from the alignment itself.";
         }
@@ -67,7 +69,7 @@ impl Report {
 
     /// Realignment and what was set aside make these differ from the file's.
     fn gaps_analysed(&self) -> String {
-        let gaps = self.statistics[UNIQUE_GAPS];
+        let gaps = self.unique_gaps();
         let which = if gaps == self.input.unique_gaps() { "" } else { " in what was analysed" };
         format!("{gaps} unique {}{which}", if gaps == 1.0 { "gap" } else { "gaps" })
     }
@@ -111,7 +113,7 @@ impl Report {
     }
 
     fn why_unsure(&self) -> String {
-        let gaps = self.statistics[UNIQUE_GAPS];
+        let gaps = self.unique_gaps();
         let tree_length = self.input.scaled_tree_length();
         if gaps < FEW_GAPS {
             format!("With only {}, a longer alignment or more taxa would help.", self.gaps_analysed())

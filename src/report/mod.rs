@@ -7,7 +7,9 @@ mod deletion_bias;
 mod distribution;
 mod headline;
 mod misfit;
+pub(crate) mod provisional;
 mod ranking;
+mod scale;
 mod set_aside;
 mod settings;
 pub(crate) mod text;
@@ -20,6 +22,7 @@ pub(crate) use distribution::Histogram;
 pub use distribution::Interval;
 pub use misfit::Misfit;
 pub(crate) use ranking::{RankedGap, Ranking, Suspect};
+pub use scale::{Division, MiniatureSize};
 pub use set_aside::SetAside;
 pub use settings::{AlignerChoice, Effort, Method, Settings};
 pub use verdict::Verdict;
@@ -65,6 +68,11 @@ pub struct Report {
     /// By row, and from left to right.
     #[serde(default)]
     pub set_aside: Vec<SetAside>,
+    /// Where the fit was tested on a part of the data, and where calibration used smaller simulations.
+    #[serde(default)]
+    pub division: Option<Division>,
+    #[serde(default)]
+    pub miniature: Option<MiniatureSize>,
     pub adequacy: Adequacy,
     /// The least likely first.
     pub suspects: Vec<Suspect>,

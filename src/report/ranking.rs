@@ -20,7 +20,7 @@ pub struct Suspect {
     pub oddity: Oddity,
     /// In residues.
     pub size: u32,
-    /// The first and last, counted from 1 in the alignment that was analysed.
+    /// The first and last, counted from 1 in the user's file.
     pub columns: [usize; 2],
     /// The share of replicates in which any row is as odd.
     pub p_value: f64,

@@ -1,11 +1,8 @@
 //! The stretches that were taken out of the evidence, because they cannot be told from faults of annotation.
 
 use super::Report;
-use crate::alignment::common_columns;
-use crate::alphabet::GAP;
 use crate::formats::table::Table;
 use crate::pipeline::Reason;
-use crate::pipeline::set_aside::Aside;
 use crate::row;
 use crate::wording::{count, list};
 use serde::{Deserialize, Serialize};
@@ -15,31 +12,11 @@ use std::collections::BTreeSet;
 pub struct SetAside {
     /// The row's name.
     pub taxon: String,
-    /// The first and last, counted from 1 in the alignment that was analysed.
+    /// The first and last, counted from 1 in the user's file.
     pub columns: [usize; 2],
     pub reason: Reason,
     /// Those that the row has there.
     pub residues: usize,
-}
-
-impl SetAside {
-    pub(crate) fn list(found: &[Aside], names: &[String], rows: &[Vec<u8>]) -> Vec<Self> {
-        let mut found: Vec<&Aside> = found.iter().collect();
-        found.sort_by_key(|aside| (aside.row, aside.columns.start));
-        let common = common_columns(rows);
-        let describe = |Aside { row, columns, reason }: &Aside| {
-            let has_residue = |column: &usize| rows[*row][*column] != GAP;
-            // A stretch runs on through columns that only a few other rows hold, such as one row's long overhang.
-            // Those are nothing to this row, so at its ends they are not listed.
-            let mut own = columns.clone().filter(|column| has_residue(column) || common.binary_search(column).is_ok());
-            let is_end = matches!(reason, Reason::MissingEnd | Reason::UnrelatedEnd);
-            let first = own.clone().next().filter(|_| is_end && columns.start == 0).unwrap_or(columns.start);
-            let last = own.next_back().filter(|_| is_end && columns.end == rows[*row].len()).unwrap_or(columns.end - 1);
-            let residues = columns.clone().filter(has_residue).count();
-            Self { taxon: names[*row].clone(), columns: [first + 1, last + 1], reason: *reason, residues }
-        };
-        found.into_iter().map(describe).collect()
-    }
 }
 
 impl Reason {

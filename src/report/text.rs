@@ -6,7 +6,6 @@ use crate::input::Overview;
 use crate::model::Family;
 use crate::report::{AlignerChoice, Method};
 use crate::row;
-use crate::summary::statistics::{COLUMNS, UNIQUE_GAPS};
 use crate::wording::{capitalised, count, percent, probability, significant};
 
 impl Overview {
@@ -109,8 +108,9 @@ impl Report {
             )
         });
         format!(
-            "In {} held-out simulations of your data's size, the most probable law was the true one in {}. {sure}{corrected}",
+            "In {} held-out {}, the most probable law was the true one in {}. {sure}{corrected}",
             count(tested),
+            self.validation_subjects(),
             probability(validation.accuracy)
         )
     }
@@ -125,10 +125,9 @@ impl Report {
                  rest corrected by regression"
             ),
             AlignerChoice::Mafft => format!(
-                "Your sequences were realigned by the built-in aligner, as the simulations were, giving {} columns and \
-                 {} unique gaps{}. Of {draws} simulated histories, {alignments} were realigned",
-                count(self.statistics[COLUMNS]),
-                count(self.statistics[UNIQUE_GAPS]),
+                "Your sequences were realigned by the built-in aligner, as the simulations were, giving {} unique \
+                 gaps{}. Of {draws} simulated histories, {alignments} were realigned",
+                count(self.unique_gaps()),
                 if self.set_aside.is_empty() { "" } else { " without what was set aside" }
             ),
             AlignerChoice::None => {

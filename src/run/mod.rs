@@ -7,11 +7,10 @@ pub use check::{Check, Standing};
 pub use saved::{FILE_NAME, FORMAT, Run, Saved};
 
 use crate::RunError;
-use crate::alignment::Alignment;
 use crate::alignment_view::AlignmentView;
 use crate::error::InputError;
 use crate::formats::{Content, File};
-use crate::infer::{default_prior, infer_with_rows};
+use crate::infer::{default_prior, infer};
 use crate::input::{Dataset, Overview, read_alignment};
 use crate::model::Quantity;
 use crate::progress::Monitor;
@@ -55,8 +54,8 @@ pub fn analyse(
     settings: &Settings,
     monitor: Monitor,
 ) -> Result<(Report, Option<AlignmentView>), RunError> {
-    let (report, rows) = infer_with_rows(&dataset, settings, monitor)?;
-    Ok((report, AlignmentView::new(Alignment { rows, ..dataset.alignment }, Some(dataset.tree))))
+    let report = infer(&dataset, settings, monitor)?;
+    Ok((report, AlignmentView::new(dataset.alignment, Some(dataset.tree))))
 }
 
 /// Refuses the settings that are wrong whatever the data.

@@ -117,6 +117,7 @@ impl Study {
         Progress {
             stage: format!("Data set {} of {}: {}", count(before + 1), count(self.queued), pair.name),
             done: (before as f64 + within.done) / self.queued as f64,
+            provisional: None,
         }
     }
 

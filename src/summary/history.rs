@@ -4,6 +4,7 @@
 //! (Dollo parsimony). Neighbouring columns gained or lost on one branch make one event.
 
 use super::GapPattern;
+use super::pattern::Run;
 use crate::model::Kind;
 use crate::tree::Tree;
 use std::ops::Range;
@@ -48,15 +49,7 @@ pub(crate) fn apparent_events(tree: &Tree, pattern: &GapPattern) -> Vec<Apparent
             open.fill(None);
             continue;
         }
-        run.count_holders(tree.taxa(), &mut holders);
-        let all = holders[tree.taxa()];
-        let mut ancestor = 0;
-        for (v, (node, present)) in nodes.iter().zip(&mut present).enumerate() {
-            let below = holders[node.tips.end as usize] - holders[node.tips.start as usize];
-            *present = below > 0 && below < all;
-            ancestor = if below == all { v } else { ancestor };
-        }
-        present[ancestor] = true;
+        mark_presence(tree, run, &mut holders, &mut present);
         for (v, node) in nodes.iter().enumerate().skip(1) {
             let before = present[node.parent as usize];
             let after = present[v];
@@ -85,6 +78,20 @@ pub(crate) fn apparent_events(tree: &Tree, pattern: &GapPattern) -> Vec<Apparent
     }
     mark_recurring(&mut events);
     events
+}
+
+/// For each node, whether it had the run's residues. `holders` is a buffer.
+#[inline]
+pub(crate) fn mark_presence(tree: &Tree, run: Run, holders: &mut Vec<u32>, present: &mut [bool]) {
+    run.count_holders(tree.taxa(), holders);
+    let all = holders[tree.taxa()];
+    let mut ancestor = 0;
+    for (v, (node, present)) in tree.nodes().iter().zip(&mut *present).enumerate() {
+        let below = holders[node.tips.end as usize] - holders[node.tips.start as usize];
+        *present = below > 0 && below < all;
+        ancestor = if below == all { v } else { ancestor };
+    }
+    present[ancestor] = true;
 }
 
 fn mark_recurring(events: &mut [ApparentEvent]) {

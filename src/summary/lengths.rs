@@ -1,7 +1,6 @@
 //! Lengths of gaps or events, counted in classes.
 
 use super::{GapPattern, Scanner, Statistics};
-use crate::alphabet::GAP;
 use crate::model::law::LOG_LENGTH;
 use crate::model::shape_grid::LengthSample;
 use crate::numeric::{ratio, square};
@@ -51,9 +50,13 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(rows: &[Vec<u8>]) -> Self {
+        Self::of_pattern(&GapPattern::of(rows))
+    }
+
+    pub(crate) fn of_pattern(pattern: &GapPattern) -> Self {
         let mut unique_gaps = Lengths::new(&GAP_CLASSES);
-        let statistics = Scanner::default().statistics(&GapPattern::of(rows), |gap| unique_gaps.add(gap.length));
-        let residues: usize = rows.iter().map(|row| row.len() - memchr::memchr_iter(GAP, row).count()).sum();
-        Self { statistics, unique_gaps, mean_length: residues as f64 / rows.len() as f64 }
+        let statistics = Scanner::default().statistics(pattern, |gap| unique_gaps.add(gap.length));
+        let residues: f64 = pattern.runs().map(|run| f64::from(run.length) * f64::from(run.holders())).sum();
+        Self { statistics, unique_gaps, mean_length: residues / pattern.taxa as f64 }
     }
 }

@@ -1,6 +1,7 @@
 //! Neighbour joining (Saitou and Nei 1987).
 
 use super::{Draft, DraftNode};
+use crate::numeric::least_of;
 
 impl Draft {
     /// `distances[i]` holds those from tip i to the tips before it. There must be three tips or more. Negative
@@ -17,11 +18,12 @@ impl Draft {
             let others = active.len() as f64 - 2.0;
             let mut best = (f64::INFINITY, 1, 0);
             for (i, row) in distances.iter().enumerate() {
-                for (j, (distance, sum)) in row.iter().zip(&sums).enumerate() {
-                    let criterion = others * distance - sums[i] - sum;
-                    if criterion < best.0 {
-                        best = (criterion, i, j);
-                    }
+                // Most rows hold no better pair, which a search without places tells several times as fast.
+                let criterion = |distance: f64, sum: f64| others * distance - sums[i] - sum;
+                let least = least_of(row, &sums, criterion);
+                if least < best.0 {
+                    let j = row.iter().zip(&sums).position(|(&distance, &sum)| criterion(distance, sum) == least);
+                    best = (least, i, j.expect("the least is one of them"));
                 }
             }
             let (_, i, j) = best;

@@ -3,8 +3,11 @@
 mod draft;
 mod joining;
 mod random;
+mod relatives;
+mod subtree;
 
 pub use draft::{Draft, DraftNode};
+pub(crate) use relatives::Relatives;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +54,10 @@ impl Tree {
         self.nodes.iter().map(|node| node.branch_length).sum()
     }
 
+    pub fn mean_branch(&self) -> f64 {
+        self.length() / (self.nodes.len() - 1) as f64
+    }
+
     /// Each node's distance from the root.
     pub(crate) fn depths(&self) -> Vec<f64> {
         let mut depths = vec![0.0; self.nodes.len()];
@@ -58,23 +65,6 @@ impl Tree {
             depths[v] = depths[node.parent as usize] + node.branch_length;
         }
         depths
-    }
-
-    /// The other tips, nearest first.
-    pub(crate) fn relatives(&self, tip: usize) -> Vec<u32> {
-        let depths = self.depths();
-        // The depth at which each node's lineage parts from the tip's.
-        let mut parting = vec![0.0; self.nodes.len()];
-        let mut others = Vec::new();
-        for (v, node) in self.nodes.iter().enumerate() {
-            let is_ancestor = node.tips.contains(&(tip as u32));
-            parting[v] = if is_ancestor { depths[v] } else { parting[node.parent as usize] };
-            if node.is_tip() && !is_ancestor {
-                others.push((depths[v] - 2.0 * parting[v], node.tips.start));
-            }
-        }
-        others.sort_by(|a, b| a.0.total_cmp(&b.0));
-        others.into_iter().map(|(_, other)| other).collect()
     }
 
     pub fn scaled(&self, factor: f64) -> Self {

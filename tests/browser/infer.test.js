@@ -55,9 +55,11 @@ test("a run can be cancelled, and the next one shows its own result", async () =
   await page.select(".infer [name=effort]", "thorough");
   await click(page, "#run");
   await page.waitForFunction(() => /about .* left/.test(document.querySelector(".progress")?.textContent));
+  assert.match(await text(page, ".provisional"), /^Provisional\..*Zipf/);
+  assert.equal(await page.$(".save-run"), null);
   await click(page, ".cancel");
   await page.waitForSelector(".cancelled");
-  assert.equal(await page.$(".verdict"), null);
+  assert.equal(await page.$(".verdict, .provisional"), null);
   await page.select(".infer [name=effort]", "quick");
   await click(page, "#example-truncated");
   await click(page, "#run");

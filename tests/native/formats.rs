@@ -23,8 +23,9 @@ fn random_alignment(seed: u64, taxa: usize, columns: usize) -> Alignment {
         _ => rng.random_range(0..alphabet.states() as u8),
     };
     let rows = (0..taxa).map(|_| (0..columns).map(&mut code).collect()).collect();
-    let mut alignment = Alignment { alphabet, names: (1..=taxa).map(|n| format!("t{n}")).collect(), rows };
+    let mut alignment = Alignment::new(alphabet, (1..=taxa).map(|n| format!("t{n}")).collect(), rows);
     alignment.drop_empty_columns();
+    alignment.numbering = Default::default();
     alignment
 }
 

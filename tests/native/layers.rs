@@ -12,7 +12,7 @@ const LAYERS: [&str; 8] = [
     "report alignment_view",
     "input pipeline simulate summary align",
     "model formats",
-    "tree alignment alphabet numeric random error limits progress processor wording",
+    "tree alignment numbering alphabet numeric random error limits progress processor wording",
 ];
 
 type Imports = BTreeMap<String, BTreeSet<String>>;

@@ -14,6 +14,7 @@ mod formats;
 mod gaps;
 mod inference;
 mod inputs;
+mod large;
 mod layers;
 mod limits;
 mod pinned;

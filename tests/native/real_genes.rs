@@ -149,14 +149,18 @@ fn the_papers_method_takes_the_alignment_as_given() {
 }
 
 #[test]
-fn the_viewer_lights_the_gaps_that_were_counted() {
+fn the_viewer_counts_no_gap_that_was_set_aside() {
     let read = |ending: &str| file(&path(&format!("www/examples/truncated.{ending}")));
     let settings = indelscope::report::Settings { effort: Effort::Quick, ..Default::default() };
     let dataset = Dataset::read(&read("fasta"), &read("nwk")).unwrap();
     let (report, view) =
         indelscope::run::analyse(dataset, &settings, &mut |_| std::ops::ControlFlow::Continue(())).unwrap();
-    let view = view.unwrap().with_set_aside(&report.set_aside);
     let gaps = indelscope::summary::statistics::NAMES.iter().position(|name| name.0 == "TOT_NUM_GAPS").unwrap();
-    let lit: usize = view.counted_by(gaps).gaps.iter().map(|block| block.rows.len()).sum();
-    assert_eq!((view.set_aside.len(), lit as f64), (report.set_aside.len(), report.statistics[gaps]));
+    let whole = view.unwrap();
+    let view = whole.with_set_aside(&report.set_aside);
+    let (cut, _) = view.set_aside.iter().max_by_key(|(block, _)| block.columns.len()).unwrap();
+    let [before, after] =
+        [&whole, &view].map(|view| view.counted_by(gaps).gaps.iter().map(|gap| gap.columns.len()).max().unwrap());
+    assert_eq!(view.set_aside.len(), report.set_aside.len());
+    assert!(before >= cut.columns.len() && after < cut.columns.len(), "{before}, {after} and {cut:?}");
 }

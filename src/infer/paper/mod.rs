@@ -7,18 +7,21 @@ mod table;
 
 use super::adequacy::{self, Ties};
 use super::network::{by_family, by_variant};
-use super::runner::{DRAW_WORK, SimulationRunner};
-use super::screen::{Realism, Screen};
+use super::runner::{DRAW_WORK, Ledger, SimulationRunner};
+use super::screen::{Realism, Screen, Size};
 use super::validation::validate;
 use super::{Findings, estimates, prior_bounds};
 use crate::RunError;
+use crate::input::Dataset;
+use crate::limits;
+use crate::model::fit::Fit;
 use crate::model::{ByFamily, Family, Model, Prior, Substitution, Variant};
 use crate::numeric::argmax;
 use crate::pipeline::Pipeline;
 use crate::progress::{Monitor, Tracker};
 use crate::random::Purpose;
 use crate::report::DeletionBias;
-use crate::report::Effort;
+use crate::report::{AlignerChoice, Effort, Settings, Spent};
 use crate::report::{LeftOut, Ranking, Validation, Variants};
 use crate::summary::Summary;
 use crate::summary::statistics::COUNT;
@@ -47,7 +50,7 @@ fn replicates(effort: Effort) -> usize {
 }
 
 /// A run's work, in alignments.
-pub(super) fn work(effort: Effort) -> f64 {
+fn work(effort: Effort) -> f64 {
     let alignments = Model::COUNT * REALIGNED_PER_MODEL + PILOTS + TESTS + 3 * PREDICTIONS + replicates(effort);
     alignments as f64 + DRAW_WORK * (2 * table_rows(effort)) as f64
 }
@@ -77,20 +80,36 @@ pub fn classify(
 ) -> Result<Vec<[f64; 3]>, RunError> {
     let pipeline = Pipeline::new(tree, model.alphabet, true);
     let size = f64::from(prior.root_length[1]) * tree.taxa() as f64;
-    let runner = &mut SimulationRunner::new(pipeline, model, size, 1, Tracker::new(monitor, work(Effort::Standard)));
+    let mut ledger = Ledger::new(Tracker::new(monitor, size * work(Effort::Standard)), 1);
+    let runner = &mut SimulationRunner::new(pipeline, model, size, &mut ledger);
     let (table, metric) = prepare(runner, prior, Effort::Standard)?;
     let queries: Vec<Point> = statistics.iter().map(|row| metric.point(row)).collect();
     Ok(table.search(runner, &metric, &queries, 0)?.nearest.iter().map(family_votes).collect())
 }
 
+/// The paper takes the data as they come, and simulates them at their full size.
 pub(super) fn run(
-    runner: &mut SimulationRunner,
-    rows: &[Vec<u8>],
+    dataset: &Dataset,
+    settings: &Settings,
     prior: &Prior,
-    effort: Effort,
-) -> Result<Findings, RunError> {
+    monitor: Monitor,
+) -> Result<(Findings, Substitution, Spent), RunError> {
+    let Dataset { alignment, tree, .. } = dataset;
+    let size = dataset.residues() as f64;
+    limits::PAPER_RESIDUES.check(size as u64)?;
+    limits::PAPER_SUBSTITUTIONS.check((dataset.mean_length() * tree.length()) as u64)?;
+    let mut ledger = Ledger::new(Tracker::new(monitor, size * work(settings.effort)), settings.seed);
+    ledger.tracker.begin("Fitting the substitution model", 0.0)?;
+    let substitution = Fit::new(alignment.alphabet, &alignment.rows, tree).model();
+    let pipeline = Pipeline::new(tree, alignment.alphabet, settings.aligner == AlignerChoice::Mafft);
+    let runner = &mut SimulationRunner::new(pipeline, &substitution, size, &mut ledger);
+    let findings = weigh(runner, &alignment.rows, prior, settings.effort)?;
+    Ok((findings, substitution, ledger.spent))
+}
+
+fn weigh(runner: &mut SimulationRunner, rows: &[Vec<u8>], prior: &Prior, effort: Effort) -> Result<Findings, RunError> {
     let observed = Summary::of(rows);
-    let screen = Screen::fit(runner, Realism::Flawless, prior, &observed, PILOTS)?;
+    let screen = Screen::fit(runner, Realism::Flawless, prior, Size::of(&observed), PILOTS)?;
     let realigned = runner.run("Simulating test cases", Purpose::Test, 0..TESTS, |draw| {
         Ok((screen.draw(draw, prior)?.0.family, Summary::of(&draw.alignment()).statistics))
     })?;
@@ -126,10 +145,13 @@ pub(super) fn run(
             draw.history_from(&posterior)?;
             Ok(statistics_of(&draw.alignment()))
         })?;
-    let gap_lengths = adequacy::predict_gap_lengths(runner, &observed, PREDICTIONS, |family, draw| {
-        draw.history_from(&by_families[family])?;
-        Ok(Realism::Flawless.summary(draw))
-    })?;
+    let mut predictions: ByFamily<Vec<Summary>> = ByFamily::default();
+    for family in Family::ALL {
+        predictions[family] = adequacy::predict(runner, family, PREDICTIONS, |draw| {
+            draw.history_from(&by_families[family])?;
+            Ok(Realism::Flawless.summary(draw))
+        })?;
+    }
 
     runner.tracker.begin("Leaving out one statistic at a time", 0.0)?;
     let [on_realigned, on_corrected] = score(&truths, found.nearest[1..].iter());
@@ -150,7 +172,10 @@ pub(super) fn run(
         adequacy: adequacy::assess(&observed.statistics, &replicates, Ties::AtMost),
         suspects: Vec::new(),
         ranking: Ranking::default(),
-        gap_lengths,
+        gap_lengths: adequacy::gap_lengths(&observed, &predictions),
+        set_aside: Vec::new(),
+        division: None,
+        miniature: None,
         validation: on_realigned,
         corrected_validation: Some(on_corrected),
         left_out: leave_out(&metric, &queries, &truths, &found.sample, family),

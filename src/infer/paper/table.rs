@@ -85,10 +85,10 @@ impl Table<'_> {
             found.sample.extend(rows.iter().take(sampled - found.sample.len()));
             first += rows.len();
         };
-        let spent = runner.spent;
+        let spent = *runner.spent;
         runner.sweep("Finding the nearest simulations", Purpose::Table, (self.rows, PIECE), Vec::new, add, merge)?;
         // These are the same simulations as in the first pass.
-        runner.spent = spent;
+        *runner.spent = spent;
         Ok(found)
     }
 

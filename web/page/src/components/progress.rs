@@ -14,7 +14,7 @@ pub struct Running {
 
 impl Running {
     pub fn start() -> Self {
-        Self { progress: Progress { stage: "Starting".into(), done: 0.0 }, threads: None, started: js_sys::Date::now() }
+        Self { progress: Progress::new("Starting", 0.0), threads: None, started: js_sys::Date::now() }
     }
 
     pub fn advance(&mut self, progress: Progress, threads: usize) {
@@ -59,6 +59,9 @@ pub fn ProgressView(Props { running, on_cancel }: &Props) -> Html {
                 <button class="push cancel" onclick={on_cancel.reform(drop)}>{ "Cancel" }</button>
             </div>
             <progress aria-label="Progress" value={progress.done.to_string()} />
+            if let Some(provisional) = &progress.provisional {
+                <p class="provisional"><strong>{ "Provisional. " }</strong>{ provisional }</p>
+            }
         </div>
     }
 }

@@ -1,23 +1,24 @@
 //! The native figures in `docs/speed.md`, each a ratio to a peer in the same run. Run by `scripts/bench [PART...]`.
 
+#[path = "../common/mod.rs"]
 mod common;
+
+mod command;
 
 use common::{Setting, mafft, truth_file, truth_path};
 use cpu_time::ProcessTime;
 use indelscope::alignment::ungapped;
 use indelscope::alphabet::Alphabet;
-use indelscope::formats::{File, fasta, newick};
+use indelscope::formats::File;
 use indelscope::gaps::chain::Chain;
 use indelscope::gaps::optimum::PairAligner;
 use indelscope::gaps::{Choices, Sequence};
 use indelscope::infer::infer;
 use indelscope::input::Dataset;
-use indelscope::model::{Family, Parameters, Substitution};
+use indelscope::model::Parameters;
 use indelscope::numeric::{quantile, sorted};
 use indelscope::pipeline::batch::{Batch, Source};
-use indelscope::random::{Purpose, stream};
 use indelscope::report::Settings;
-use indelscope::tree::Tree;
 use std::hint::black_box;
 use std::ops::ControlFlow;
 use std::time::Instant;
@@ -27,9 +28,9 @@ fn main() {
         ("draws", draws),
         ("realignment", realignment),
         ("infer", inference),
-        ("growth", growth),
-        ("memory", memory),
-        ("reading", reading),
+        ("genes", command::genes),
+        ("sizes", command::sizes),
+        ("features", command::features),
         ("pairs", pairs),
         ("tails", tails),
     ]);
@@ -114,23 +115,6 @@ fn inference() {
     }
 }
 
-/// Ten times the taxa and ten times the columns, twice over.
-fn growth() {
-    for (taxa, root_length) in [(16, 1_000), (160, 1_000), (1_600, 1_000), (16, 10_000), (16, 100_000)] {
-        let tree = Tree::random(taxa, 0.05, &mut stream(1, Purpose::Simulate, 0));
-        let parameters = Parameters::simple(Family::Zipf, 1.7, root_length, 0.02);
-        let events = 2.0 * parameters.deletion_rate * f64::from(root_length) * tree.length();
-        let substitution = Substitution::typical(Alphabet::Dna);
-        let [gaps, realigned] =
-            [(false, 3e6 / events), (true, 1e6 / (taxa as f64 * f64::from(root_length)))].map(|(realign, count)| {
-                let batch = || Batch::new(&tree, Source::Sample(vec![parameters]), &substitution, realign, 1).unwrap();
-                1.0 / on_threads(1, || rate(&batch(), (count as usize).clamp(1, 2_000)))
-            });
-        print!("{taxa:>5} taxa × {root_length:>6}: {events:>5.0} events, ");
-        println!("{:.0} ns each for gaps and statistics; {:.1} ms to realign", 1e9 * gaps / events, 1e3 * realigned);
-    }
-}
-
 /// Needs Biopython, and SABRE's families under `INDELSCOPE_DATA`.
 fn pairs() {
     let paths = std::fs::read_dir(data("structural")).unwrap().map(|entry| entry.unwrap().path().display().to_string());
@@ -164,59 +148,6 @@ fn tails() {
     let table = |longest: usize| cpu_seconds(|| chain.table(longest, 7, |_, _, tails| _ = black_box(tails)));
     let (double, single, ratio) = paired(|| (table(3_000), table(1_500)));
     println!("n ≤ 1,500: {single:.3} s; n ≤ 3,000: {double:.3} s: {ratio:.1} ×");
-}
-
-/// Whole runs of the command on two threads, under GNU time: tp53 from `INDELSCOPE_DATA`, then simulations with ten
-/// times the taxa and ten times the columns.
-fn memory() {
-    let run = |name: &str, folder: &std::path::Path| {
-        let mut time = std::process::Command::new("time");
-        time.args([
-            "-f",
-            "%e s, %M kB",
-            env!("CARGO_BIN_EXE_indelscope"),
-            "infer",
-            "alignment.fasta",
-            "tree.nwk",
-            "--threads=2",
-        ]);
-        print!("{name}: {}", String::from_utf8_lossy(&time.current_dir(folder).output().unwrap().stderr));
-    };
-    run("tp53", data("real/tp53").as_ref());
-    for (taxa, root_length) in [(8, 400), (80, 400), (8, 4_000)] {
-        let tree = Tree::random(taxa, 0.05, &mut stream(1, Purpose::Simulate, 0));
-        let folder = tempfile::tempdir().unwrap();
-        let source = Source::Sample(vec![Parameters::simple(Family::Zipf, 1.7, root_length, 0.03)]);
-        let rows = &Batch::new(&tree, source, &Substitution::typical(Alphabet::Dna), true, 1)
-            .unwrap()
-            .alignments(0..1)
-            .unwrap()[0]
-            .1;
-        std::fs::write(folder.path().join("alignment.fasta"), fasta::write(Alphabet::Dna, tree.names(), rows)).unwrap();
-        std::fs::write(folder.path().join("tree.nwk"), newick::write(&tree)).unwrap();
-        run(&format!("{taxa} taxa × {root_length}"), folder.path());
-    }
-}
-
-/// Reading and checking an alignment of the usual size, and at ten times its taxa and ten times its columns.
-fn reading() {
-    for (taxa, columns) in [(100, 10_000), (1_000, 10_000), (100, 100_000)] {
-        let tree = Tree::random(taxa, 0.02, &mut stream(1, Purpose::Simulate, 0));
-        let source = Source::Sample(vec![Parameters::simple(Family::Geometric, 0.5, columns, 0.002)]);
-        let rows = &Batch::new(&tree, source, &Substitution::typical(Alphabet::Dna), false, 1)
-            .unwrap()
-            .alignments(0..1)
-            .unwrap()[0]
-            .1;
-        let files =
-            [File::new("a", fasta::write(Alphabet::Dna, tree.names(), rows)), File::new("t", newick::write(&tree))];
-        let seconds = on_threads(1, || cpu_seconds(|| Dataset::read(&files[0], &files[1]).unwrap()));
-        println!(
-            "{taxa} taxa × {columns}: {:.0} ms, {:.1} ns a byte",
-            1e3 * seconds,
-            1e9 * seconds / files[0].bytes.len() as f64
-        );
-    }
 }
 
 fn data(relative: &str) -> String {
