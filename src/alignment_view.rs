@@ -1,12 +1,14 @@
 //! An alignment and its tree, ready to be looked at: its gaps as blocks, and what each statistic counts in it.
 
 use crate::alignment::{Alignment, gaps_in, residues_in};
-use crate::alphabet::Alphabet;
+use crate::alphabet::{Alphabet, GAP};
 use crate::formats::newick;
+use crate::input::Dataset;
+use crate::model::Kind;
 use crate::numbering::Numbering;
 use crate::pipeline::Reason;
 use crate::pipeline::mending::Mended;
-use crate::report::SetAside;
+use crate::report::{Event, History, SetAside};
 use crate::summary::statistics::{
     COLUMNS, COLUMNS_BY_GAPS, GAPS_BY_LENGTH, LONGEST, MEAN_UNIQUE_GAP_LENGTH, SHORTEST, UNIQUE_GAPS_BY_SHARING,
 };
@@ -30,6 +32,17 @@ pub struct Highlight {
     pub gaps: Vec<Block>,
     /// Whole columns, rows or stretches.
     pub areas: Vec<Block>,
+    /// The events to mark on the tree, and the one that is chosen.
+    pub marks: Vec<usize>,
+    pub event: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct EventMark {
+    pub node: usize,
+    pub kind: Kind,
+    pub support: f64,
+    pub block: Block,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,9 +56,15 @@ pub struct AlignmentView {
     pub gaps_by_column: Vec<u32>,
     /// These belong to a report, and are stored with it.
     pub set_aside: Vec<(Block, Reason)>,
+    pub events: Vec<EventMark>,
 }
 
 impl AlignmentView {
+    pub(crate) fn of(dataset: Dataset) -> Option<Self> {
+        let (alignment, tree) = dataset.into_read();
+        Self::new(alignment, Some(tree))
+    }
+
     /// `None` if the alignment is too large to show.
     pub(crate) fn new(alignment: Alignment, tree: Option<Tree>) -> Option<Self> {
         if alignment.rows.len() * alignment.columns() > MOST_CELLS {
@@ -65,7 +84,7 @@ impl AlignmentView {
                 }
             }
         }
-        Some(Self { alignment, tree, gaps, gaps_by_column, set_aside: Vec::new() })
+        Some(Self { alignment, tree, gaps, gaps_by_column, set_aside: Vec::new(), events: Vec::new() })
     }
 
     /// With the stretches that a report on this alignment set aside.
@@ -76,6 +95,47 @@ impl AlignmentView {
             Some((Block { rows: row..row + 1, columns: self.columns_at(*columns)? }, *reason))
         };
         Self { set_aside: stretches.iter().filter_map(placed).collect(), ..self.clone() }
+    }
+
+    /// With a history's events and its tree, if they are of this alignment.
+    pub fn with_events(self, history: &History) -> Option<Self> {
+        let mark = |event: &Event| {
+            let tips = &history.tree.nodes()[event.node].tips;
+            let block =
+                Block { rows: tips.start as usize..tips.end as usize, columns: self.columns_at(event.columns)? };
+            Some(EventMark { node: event.node, kind: event.kind, support: event.support, block })
+        };
+        let events = history.events.iter().map(mark).collect::<Option<_>>()?;
+        (history.tree.names() == self.alignment.names).then(|| Self {
+            events,
+            tree: Some(history.tree.clone()),
+            ..self
+        })
+    }
+
+    /// An event's rows and columns, with the marks of these others.
+    pub fn of_event(&self, event: Option<usize>, marks: Vec<usize>) -> Highlight {
+        let areas = event.iter().map(|&index| self.events[index].block.clone()).collect();
+        Highlight { gaps: Vec::new(), areas, marks, event }
+    }
+
+    /// The event that best explains a cell: a deletion in its row's past, or an insertion in the past of others if it is
+    /// a gap and of its own row if not. Our alignment may have it a few columns away.
+    pub fn event_at(&self, column: usize, row: usize) -> Option<usize> {
+        const PLAY: usize = 8;
+        let is_gap = self.alignment.rows[row][column] == GAP;
+        let explains = |EventMark { kind, block, .. }: &EventMark| match kind {
+            Kind::Deletion => is_gap && block.rows.contains(&row),
+            Kind::Insertion => is_gap != block.rows.contains(&row),
+        };
+        let distance = |index: usize| {
+            let columns = &self.events[index].block.columns;
+            columns.start.saturating_sub(column).max((column + 1).saturating_sub(columns.end))
+        };
+        let near = (0..self.events.len()).filter(|&index| distance(index) <= if is_gap { PLAY } else { 0 });
+        // Of two that overlap, the narrower could not be chosen otherwise.
+        near.filter(|&index| explains(&self.events[index]))
+            .min_by_key(|&index| (distance(index), self.events[index].block.columns.len()))
     }
 
     /// The gaps, columns or row that a statistic counts, once what was set aside is mended.
@@ -104,9 +164,9 @@ impl AlignmentView {
                 class.is_none_or(|class| gap.columns.len().min(4) == class + 1)
                     && shared_by.is_none_or(|rows| sharing[&gap.columns] == rows)
             };
-            Highlight { gaps: self.gaps.iter().filter(counts).cloned().collect(), areas: Vec::new() }
+            Highlight { gaps: self.gaps.iter().filter(counts).cloned().collect(), ..Highlight::default() }
         };
-        let areas = |areas| Highlight { gaps: Vec::new(), areas };
+        let areas = |areas| Highlight { areas, ..Highlight::default() };
         match statistic {
             COLUMNS => areas(vec![Block { rows: 0..taxa, columns: 0..width }]),
             LONGEST | SHORTEST => {
@@ -147,7 +207,7 @@ impl AlignmentView {
         let taxa: HashSet<&String> = taxa.iter().collect();
         let rows = (0..self.alignment.names.len()).filter(|&r| taxa.contains(&self.alignment.names[r]));
         let areas = rows.filter_map(|r| Some(Block { rows: r..r + 1, columns: self.columns_at(named)? })).collect();
-        Highlight { gaps: Vec::new(), areas }
+        Highlight { areas, ..Highlight::default() }
     }
 }
 
@@ -214,7 +274,7 @@ mod tests {
         let view = AlignmentView::new(fasta::read(include_str!("../www/examples/zipf.fasta")).unwrap(), None).unwrap();
         let statistics = crate::summary::statistics_of(&view.alignment.rows);
         for k in [COLUMNS].into_iter().chain(GAPS..COUNT).filter(|&k| k != MEAN_UNIQUE_GAP_LENGTH) {
-            let Highlight { gaps, areas } = view.counted_by(k);
+            let Highlight { gaps, areas, .. } = view.counted_by(k);
             let lit = match k {
                 GAPS..UNIQUE_GAPS => gaps.iter().map(|gap| gap.rows.len()).sum(),
                 UNIQUE_GAPS..COLUMNS_BY_GAPS => gaps.iter().map(|gap| &gap.columns).collect::<HashSet<_>>().len(),

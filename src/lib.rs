@@ -22,6 +22,7 @@ pub mod align;
 pub mod alignment;
 pub mod alignment_view;
 pub mod alphabet;
+pub mod ancestry;
 pub mod deletions;
 pub mod error;
 pub mod explore;

@@ -16,6 +16,7 @@ pub enum Purpose {
     Prediction = 6,
     Table = 7,
     Test = 8,
+    History = 9,
 }
 
 /// The stream of item `index` (below 2^56) among those drawn for `purpose`.

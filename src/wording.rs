@@ -39,6 +39,11 @@ pub fn count(n: impl std::fmt::Display) -> String {
     text
 }
 
+/// "1 event" or "2 events", for a noun whose plural adds an s.
+pub fn counted(n: usize, noun: &str) -> String {
+    format!("{} {noun}{}", count(n), if n == 1 { "" } else { "s" })
+}
+
 /// "a", "a and b", "a, b and c"; past eight items, the rest are counted.
 pub fn list(items: impl IntoIterator<Item = impl Into<String>>) -> String {
     const MOST: usize = 8;

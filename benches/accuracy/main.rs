@@ -6,11 +6,15 @@ mod common;
 #[path = "../common/score.rs"]
 mod score;
 
+#[path = "../common/events.rs"]
+mod events;
+
 mod aligners;
 mod cases;
 mod classifiers;
 mod faults;
 mod giants;
+mod histories;
 mod real;
 mod runs;
 mod studies;
@@ -24,6 +28,8 @@ fn main() {
         ("holes", faults::holes),
         ("close", faults::close_relatives),
         ("lifelike", faults::lifelike),
+        ("histories", histories::own),
+        ("events", histories::lifelike),
         ("real", real::genes),
         ("seeds", runs::seeds),
         ("misfit", runs::misfit),

@@ -30,6 +30,8 @@ pub enum DatasetProblem {
     NoSuchTaxon(String),
     #[error("no sequence that is analysed is called {0}, so it cannot be the outgroup. Check the name")]
     NoOutgroup(String),
+    #[error("no sequence that is analysed is called {0}, so it cannot be the reference. Check the name")]
+    NoReference(String),
     #[error("no branch of the tree parts the outgroup ({0}) from the other tips. Name one tip, or all tips of a clade")]
     OutgroupIsNoClade(String),
     #[error(

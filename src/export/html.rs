@@ -46,6 +46,11 @@ pub fn html(report: &Report) -> String {
         let numbers = table(&format!("Table: {}", figure.title), &(figure.table)(report));
         format!("<figure>{}{numbers}{}</figure>\n", figure.svg(report), element("figcaption", figure.caption))
     }));
+    if let Some(history) = report.history() {
+        parts.extend([element("h2", "Which indels happened where?"), element("p", &history.paragraph())]);
+        parts.push(table("The events", &history.table(0..history.events.len())));
+        parts.push(table("Events on each branch", &history.branch_table()));
+    }
     if !report.set_aside.is_empty() {
         parts.push(table("What was set aside", &report.set_aside_table()));
     }

@@ -9,7 +9,7 @@ use crate::report::{AlignerChoice, Method, Settings};
 use crate::wording::{count, list, probability, significant};
 
 /// How the text cites each source, and its entry.
-const SOURCES: [(&str, &str); 6] = [
+const SOURCES: [(&str, &str); 7] = [
     (
         "Beaumont et al. 2002",
         "Beaumont MA, Zhang W, Balding DJ (2002). Approximate Bayesian computation in population genetics. Genetics 162:2025-2035.",
@@ -21,6 +21,10 @@ const SOURCES: [(&str, &str); 6] = [
     (
         "Katoh and Standley 2013",
         "Katoh K, Standley DM (2013). MAFFT multiple sequence alignment software version 7: improvements in performance and usability. Mol Biol Evol 30:772-780.",
+    ),
+    (
+        "Redelings and Suchard 2005",
+        "Redelings BD, Suchard MA (2005). Joint Bayesian estimation of alignment and phylogeny. Syst Biol 54:401-418.",
     ),
     (
         "Saitou and Nei 1987",
@@ -52,13 +56,17 @@ pub fn command_line(input: &Overview, settings: &Settings) -> String {
         .for_each(|(quantity, [low, high])| option("prior", format!("{}={low},{high}", quantity.name())));
     settings.exclude.iter().for_each(|name| option("exclude", name.clone()));
     settings.outgroup.iter().for_each(|name| option("outgroup", name.clone()));
+    settings.reference.iter().for_each(|name| option("reference", name.clone()));
+    if !settings.events.is_auto() {
+        option("events", settings.events.name().into());
+    }
     words.extend(settings.build_tree.then(|| "--build-tree".into()));
     let quoted = shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str));
     format!("indelscope infer {}", quoted.expect("only a NUL cannot be quoted"))
 }
 
 pub fn methods(report: &Report) -> String {
-    let paragraph = [data(report), procedure(report) + &allowances(report), outcome(report)].join(" ");
+    let paragraph = [data(report), procedure(report) + &allowances(report), outcome(report) + events(report)].join(" ");
     let cited: Vec<&str> =
         SOURCES.iter().filter(|source| paragraph.contains(source.0)).map(|source| source.1).collect();
     format!("{paragraph}\n\n{}\n\n{}\n", command_line(&report.input, &report.settings), cited.join("\n"))
@@ -184,4 +192,15 @@ fn outcome(report: &Report) -> String {
         report.adequacy.in_range(),
         if report.adequacy.fits { "to fit" } else { "not to fit" }
     )
+}
+
+fn events(report: &Report) -> &'static str {
+    match report.events {
+        None => "",
+        Some(_) => {
+            " Indels were placed on branches by sampling alignments of all tips and ancestors under the fitted model, by \
+             moves after Redelings and Suchard 2005. An event's support is its share of the samples, calibrated on \
+             simulations."
+        }
+    }
 }

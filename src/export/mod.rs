@@ -1,5 +1,6 @@
 //! What a user takes away from a report: a page to read, a paragraph to cite, and the model for other programs.
 
+pub mod ancestry;
 pub mod fitted;
 mod html;
 mod methods;
@@ -8,6 +9,7 @@ pub mod simulators;
 pub use html::html;
 pub use methods::{command_line, methods};
 
+use crate::alignment_view::AlignmentView;
 use crate::plot::{self, REPORT_FIGURES, STUDY_FIGURES, report_figures};
 use crate::report::Report;
 use crate::study::{Study, Summary};
@@ -23,7 +25,8 @@ pub fn possible_paths() -> Vec<String> {
     let simulators =
         ["alisim.sh", "alisim-tree.nwk", "alisim-lengths.txt", "control.txt", "insertions.txt", "deletions.txt"]
             .map(|name| format!("simulators/{name}"));
-    texts.into_iter().chain(figures).chain(simulators).collect()
+    let events = ancestry::OF_REPORT.into_iter().chain(ancestry::OF_ALIGNMENT).map(String::from);
+    texts.into_iter().chain(figures).chain(simulators).chain(events).collect()
 }
 
 /// The paths that [`summary_files`] gives.
@@ -36,8 +39,8 @@ pub fn figure_paths(name: &str) -> [String; 2] {
     [format!("{name}.svg"), format!("{name}.tsv")]
 }
 
-/// Every text that a report gives, with its path. The report itself is first.
-pub fn files(report: &Report) -> Vec<(String, String)> {
+/// Every text that a report gives, with its path. The report itself is first. Some need the alignment too.
+pub fn files(report: &Report, view: Option<&AlignmentView>) -> Vec<(String, String)> {
     let texts = [
         (REPORT, report.to_json()),
         ("report.html", html(report)),
@@ -51,7 +54,14 @@ pub fn files(report: &Report) -> Vec<(String, String)> {
         .into_iter()
         .map(|(name, text)| (format!("simulators/{name}"), text));
     let figures = plot::files(report_figures(report), report);
-    texts.map(|(name, text)| (name.to_owned(), text)).into_iter().chain(figures).chain(simulators).collect()
+    let events = report.history().into_iter().flat_map(|history| ancestry::files(&history, view));
+    texts
+        .map(|(name, text)| (name.to_owned(), text))
+        .into_iter()
+        .chain(figures)
+        .chain(simulators)
+        .chain(events)
+        .collect()
 }
 
 /// The table of data sets and the figures, with their file names.

@@ -12,7 +12,6 @@ use crate::model::{Family, LengthLaw, MAX_LENGTH, Parameters, Substitution};
 use crate::report::Report;
 use crate::tree::Tree;
 use crate::wording::significant;
-use std::collections::HashSet;
 
 type Files = Vec<(String, String)>;
 
@@ -25,20 +24,8 @@ pub fn files(report: &Report) -> Result<Files, Problem> {
 pub fn for_model(tree: &Tree, mut parameters: Parameters, substitution: &Substitution) -> Files {
     parameters.insertion_rate /= substitution.scale;
     parameters.deletion_rate /= substitution.scale;
-    let tree = newick::write(&with_plain_names(&tree.scaled(substitution.scale)));
+    let tree = newick::write(&tree.scaled(substitution.scale).with_plain_names(""));
     [alisim(&tree, &parameters, substitution), indelible(&tree, &parameters, substitution)].concat()
-}
-
-/// Neither program reads quoted names.
-fn with_plain_names(tree: &Tree) -> Tree {
-    let mut taken = HashSet::new();
-    tree.renamed(|name| {
-        let mut plain = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        while !taken.insert(plain.clone()) {
-            plain.push('_');
-        }
-        plain
-    })
 }
 
 fn numbers(values: impl IntoIterator<Item = f64>, separator: &str) -> String {

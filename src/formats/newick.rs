@@ -138,6 +138,11 @@ fn unexpected(scanner: &mut Scanner) -> Fault {
 }
 
 pub fn write(tree: &Tree) -> String {
+    write_with(tree, |_| String::new())
+}
+
+/// With a comment on each node, by its number.
+pub(crate) fn write_with(tree: &Tree, comment: impl Fn(usize) -> String) -> String {
     let nodes = tree.nodes();
     let mut text = String::new();
     for (mut v, node) in nodes.iter().enumerate() {
@@ -154,9 +159,9 @@ pub fn write(tree: &Tree) -> String {
         // Close every clade that this tip ends.
         while v > 0 {
             let ends_parent = nodes[nodes[v].parent as usize].tips.end == node.tips.end;
-            let _ = write!(text, ":{}{}", nodes[v].branch_length, if ends_parent { ')' } else { ',' });
+            let _ = write!(text, "{}:{}{}", comment(v), nodes[v].branch_length, if ends_parent { ')' } else { ',' });
             v = if ends_parent { nodes[v].parent as usize } else { 0 };
         }
     }
-    text + ";"
+    text + &comment(0) + ";"
 }

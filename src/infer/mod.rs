@@ -1,10 +1,12 @@
 //! Which indel model made an alignment, how sure that is, and whether it fits. `docs/method.md` explains the steps.
 
 mod adequacy;
+mod branch_rates;
 mod calibrated;
 mod data;
 pub mod dirichlet;
 mod estimates;
+mod events;
 mod fit_test;
 pub mod frames;
 mod hump;
@@ -33,12 +35,16 @@ use crate::formats::newick;
 use crate::input::Dataset;
 use crate::limits;
 use crate::model::{ByFamily, Family, Model, Parameters, Prior, Quantity, Ranges};
-use crate::progress::Monitor;
+use crate::progress::{Monitor, Progress};
 use crate::report::{Adequacy, Estimates, FORMAT, GapLengths, LeftOut, Ranking, Report, Suspect, Validation, Variants};
 use crate::report::{Caution, Method, Misfit, Settings, Verdict};
 use crate::report::{DeletionBias, Division, MiniatureSize, SetAside};
 use crate::summary::Statistics;
+use events::EventSearch;
 use prior_bounds::Priors;
+
+/// About what share of a run's time its events take.
+const EVENTS_SHARE: f64 = 0.2;
 
 /// What a method finds, before it is judged.
 struct Findings {
@@ -96,8 +102,20 @@ pub fn default_prior(method: Method, shortest: u32, longest: u32) -> Prior {
 /// Runs on rayon's current pool. The report depends on the data and the settings alone. The crate's front page has
 /// an example.
 pub fn infer(dataset: &Dataset, settings: &Settings, monitor: Monitor) -> Result<Report, RunError> {
+    limits::check_inferred(&dataset.alignment.rows)?;
+    let Some(search) = EventSearch::new(dataset, settings)? else { return fit(dataset, settings, monitor) };
+    let scaled = |progress: Progress| Progress { done: (1.0 - EVENTS_SHARE) * progress.done, ..progress };
+    let mut report = fit(dataset, settings, &mut |progress| monitor(scaled(progress)))?;
+    let provisional = Some(report.summary.clone());
+    search.add_to(&mut report, &mut |Progress { stage, done, .. }| {
+        monitor(Progress { stage, done: 1.0 - EVENTS_SHARE * (1.0 - done), provisional: provisional.clone() })
+    })?;
+    Ok(report)
+}
+
+/// The report without its events.
+fn fit(dataset: &Dataset, settings: &Settings, monitor: Monitor) -> Result<Report, RunError> {
     let Dataset { alignment, tree, overview, .. } = dataset;
-    limits::check_inferred(&alignment.rows)?;
     let lengths = alignment.rows.iter().map(|row| residues_in(row) as u32);
     let shortest = lengths.clone().min().unwrap_or(0);
     let longest = lengths.max().unwrap_or(0);
@@ -135,6 +153,8 @@ pub fn infer(dataset: &Dataset, settings: &Settings, monitor: Monitor) -> Result
         parameters: findings.parameters,
         deletion_bias: Some(findings.deletion_bias),
         set_aside: findings.set_aside,
+        events: None,
+        ancestry: None,
         division: findings.division,
         miniature: findings.miniature,
         widened_priors: priors.widened,

@@ -1,6 +1,6 @@
 //! What the network makes of an alignment, before any calibration, and of several parts of one together.
 
-use super::frames::{Frames, LogParameters};
+use super::frames::{Frames, LogParameters, PARAMETERS};
 use super::network::{Belief, Guess};
 use super::parts::Part;
 use crate::input::Dataset;
@@ -15,8 +15,6 @@ const CORRELATION: f64 = 0.4;
 const FAR_APART: [f64; 2] = [0.25, 0.5];
 /// One part cannot rule a model out more firmly.
 const LEAST_PROBABILITY: f64 = 1e-6;
-/// The spreads of a guess that knows only the priors: of the log ratio of the rates, and of the two log mean lengths.
-const PRIOR_SPREADS: [f64; 3] = [0.8, 0.43, 0.43];
 
 /// The parameters under one model.
 #[derive(Clone, Copy, Debug)]
@@ -98,12 +96,12 @@ impl Opinion {
             let indels = |part: &Self| part.exposure * exp(centre(part, 1));
             pooled.centres[1] = log(average(&indels) / exposure);
             pooled.spreads[1] = average(&|part| indels(part) * spread(part, 1)) / average(&indels) / worth.sqrt();
-            // The others are weighted by their precisions, of which only what exceeds the prior's adds up.
-            for (k, of_prior) in (2..).zip(PRIOR_SPREADS) {
+            // The others are weighted by their precisions. Their errors are mostly the network's bias, which more parts
+            // do not lessen.
+            for k in 2..PARAMETERS {
                 let precision = average(&|part| 1.0 / square(spread(part, k)));
-                let learnt = (precision - 1.0 / square(of_prior)).max(0.0);
                 pooled.centres[k] = average(&|part| centre(part, k) / square(spread(part, k))) / precision;
-                pooled.spreads[k] = 1.0 / (precision + (worth - 1.0) * learnt).sqrt();
+                pooled.spreads[k] = 1.0 / precision.sqrt();
             }
             pooled
         };

@@ -16,7 +16,7 @@ use crate::error::{DatasetProblem, InputError};
 use crate::formats::{self, Content, File};
 use crate::model::Quantity;
 use crate::model::fit::Fit;
-use crate::pipeline::{Hole, Trimming, holes};
+use crate::pipeline::{Hole, Pipeline, Trimming, holes};
 use crate::summary::GapPattern;
 use crate::summary::history::inner_events;
 use crate::tree::{Draft, Relatives, Tree};
@@ -43,6 +43,10 @@ pub struct Dataset {
     pub trimming: Option<Trimming>,
     /// How many the gaps show, read against the tree.
     pub indels: usize,
+    /// The alignment before its holes were filled, if it has any.
+    pub unfilled: Option<Alignment>,
+    /// The name that each row had in its file, and that of its tip.
+    pub renamed: Vec<(String, String)>,
 }
 
 impl Dataset {
@@ -74,12 +78,13 @@ impl Dataset {
         alignment.retain(|name| !excluded.contains(name));
         let mut outgroup = Outgroup::find(outgroup, &alignment.names, &tips);
         let mut guesses = Vec::new();
+        let mut renamed = Vec::new();
         if given.is_some() {
             let tips: Vec<&str> = tips.iter().map(String::as_str).collect();
             let (paired, guessed) = names::pair(&alignment.names, &tips).map_err(|problem| tree_file.blame(problem))?;
             let paired: Vec<String> = paired.into_iter().map(|tip| tips[tip].to_owned()).collect();
             outgroup.rename(&alignment.names, &paired);
-            alignment.names = paired;
+            renamed = std::mem::replace(&mut alignment.names, paired.clone()).into_iter().zip(paired).collect();
             guesses = guessed;
             alignment.retain(|name| !excluded.contains(name));
         }
@@ -107,7 +112,8 @@ impl Dataset {
             overview.warn(InputCaution::BuiltTree);
         }
         overview.warn_of(guesses, InputCaution::GuessedPairs);
-        let mut dataset = Self { alignment, tree, overview, holes: Vec::new(), trimming: None, indels: 0 };
+        let mut dataset =
+            Self { alignment, tree, overview, holes: Vec::new(), trimming: None, indels: 0, unfilled: None, renamed };
         dataset.drop_unknown_rows(&draft).map_err(|problem| alignment_file.blame(problem))?;
         dataset.settle_root(&draft, outgroup).map_err(|problem| tree_file.blame(problem))?;
         dataset.indels = inner_events(&dataset.tree, &GapPattern::of(&dataset.alignment.rows)).len();
@@ -124,6 +130,26 @@ impl Dataset {
         dataset.settle_units(scale);
         dataset.check_tree_length().map_err(|problem| tree_file.blame(problem))?;
         Ok(dataset)
+    }
+
+    /// The alignment with its unknown residues as the user gave them.
+    pub(crate) fn as_read(&self) -> &Alignment {
+        self.unfilled.as_ref().unwrap_or(&self.alignment)
+    }
+
+    pub(crate) fn into_read(self) -> (Alignment, Tree) {
+        (self.unfilled.unwrap_or(self.alignment), self.tree)
+    }
+
+    /// The row that goes by this name, in the alignment or in the tree.
+    pub(crate) fn reference_row(&self, name: &str) -> Result<usize, DatasetProblem> {
+        let in_file: Vec<String> = self.renamed.iter().map(|(row, _)| row.clone()).collect();
+        let found = names::find(name, &self.alignment.names, &[]).or_else(|| {
+            let found = names::find(name, &in_file, &[])?;
+            self.renamed.iter().find(|(row, _)| row == found).map(|(_, tip)| tip)
+        });
+        let row = self.alignment.names.iter().position(|tip| Some(tip) == found);
+        row.ok_or_else(|| DatasetProblem::NoReference(name.to_owned()))
     }
 
     pub(crate) fn residues(&self) -> usize {
@@ -162,6 +188,7 @@ impl Dataset {
     }
 
     fn fill_holes(&mut self) {
+        self.unfilled = (!holes::long_runs(&self.alignment.rows).is_empty()).then(|| self.alignment.clone());
         self.holes = holes::fill_own(&mut self.alignment.rows, &Relatives::new(&self.tree));
         self.alignment.drop_empty_columns();
         let filled: BTreeSet<usize> = self.holes.iter().map(|hole| hole.row).collect();
@@ -178,6 +205,10 @@ impl Dataset {
 
     fn allow_for_codons(&mut self, excess_of_threes: Option<[u32; 2]>) {
         if let Some(protein) = coding::translated(&self.alignment) {
+            // A run of unknown bases need not be whole codons. It then keeps the length that it was filled to.
+            let masked =
+                || Alignment { rows: holes::masked(&self.holes, &protein.rows).into_owned(), ..protein.clone() };
+            self.unfilled = self.unfilled.take().map(|bases| coding::translated(&bases).unwrap_or_else(masked));
             self.alignment = protein;
             self.overview.translated = true;
         } else if let Some([threes, all]) = excess_of_threes.or_else(|| coding::excess_of_threes(&self.alignment)) {
@@ -187,8 +218,17 @@ impl Dataset {
     }
 
     fn measured_scale(&self) -> f64 {
-        let mut fit = Fit::new(self.alignment.alphabet, &holes::masked(&self.holes, &self.alignment.rows), &self.tree);
-        if self.overview.translated { fit.rough_scale() } else { fit.evident_scale() }
+        let alphabet = self.alignment.alphabet;
+        let scale = |rows: &[Vec<u8>]| {
+            let mut fit = Fit::new(alphabet, rows, &self.tree);
+            if self.overview.translated { fit.rough_scale() } else { fit.evident_scale() }
+        };
+        let known = holes::masked(&self.holes, &self.alignment.rows);
+        match scale(&known) {
+            // Among near-identical sequences, a few wrong stretches outweigh all true substitutions.
+            OTHER_UNITS.. => scale(&Pipeline::new(&self.tree, alphabet, true).without_faults(&known)),
+            scale => scale,
+        }
     }
 
     fn settle_units(&mut self, scale: f64) {

@@ -121,18 +121,20 @@ pub(crate) fn resolve(wanted: &[String], rows: &[String], tips: &[String]) -> Re
     look_up(wanted, rows, tips).collect::<Result<_, _>>().map_err(DatasetProblem::NoSuchTaxon)
 }
 
+/// The row or tip of this name. A FASTA header's description need not be typed.
+pub(super) fn find<'a>(name: &str, rows: &'a [String], tips: &'a [String]) -> Option<&'a String> {
+    let mut by_first_word = rows.iter().filter(|row| row.split_whitespace().next() == Some(name));
+    let whole = rows.iter().chain(tips).find(|known| *known == name);
+    whole.or(by_first_word.next().filter(|_| by_first_word.next().is_none()))
+}
+
 /// Each row or tip that is named, or else the name. What is not a name may be a list of them, with commas between.
 pub(super) fn look_up(
     wanted: &[String],
     rows: &[String],
     tips: &[String],
 ) -> impl Iterator<Item = Result<String, String>> {
-    let find = move |name: &str| {
-        let all = || rows.iter().chain(tips);
-        // A FASTA header's description need not be typed.
-        let mut by_first_word = rows.iter().filter(|row| row.split_whitespace().next() == Some(name));
-        all().find(|known| *known == name).or(by_first_word.next().filter(|_| by_first_word.next().is_none())).cloned()
-    };
+    let find = move |name: &str| find(name, rows, tips).cloned();
     let parts = wanted.iter().flat_map(move |text| match find(text) {
         Some(_) => vec![text.as_str()],
         None => text.split(',').map(str::trim).collect(),

@@ -174,10 +174,17 @@ impl LengthLaw {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     Insertion,
     Deletion,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        if self == Self::Insertion { "insertion" } else { "deletion" }
+    }
 }
 
 #[cfg(test)]

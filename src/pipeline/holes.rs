@@ -54,7 +54,7 @@ pub(crate) fn is_mostly_unknown(row: &[u8]) -> bool {
     2 * count(UNKNOWN) > row.len() - count(GAP)
 }
 
-fn long_runs(rows: &[Vec<u8>]) -> Vec<(usize, Range<usize>)> {
+pub(crate) fn long_runs(rows: &[Vec<u8>]) -> Vec<(usize, Range<usize>)> {
     let mut runs = Vec::new();
     for (r, row) in rows.iter().enumerate() {
         let mut at = 0;
@@ -88,11 +88,15 @@ pub(super) fn fill_alike(holes: &[Hole], rows: &mut [Vec<u8>], relatives: &Relat
     }
 }
 
+pub(super) fn mask(stretch: &mut [u8]) {
+    stretch.iter_mut().filter(|code| **code != GAP).for_each(|code| *code = UNKNOWN);
+}
+
 /// With the residues in the holes unknown again, so that what they were filled with is not taken for evidence.
 pub(crate) fn masked<'a>(holes: &[Hole], rows: &'a [Vec<u8>]) -> Cow<'a, [Vec<u8>]> {
     let mut masked = Cow::Borrowed(rows);
     for (row, columns) in placed(holes, rows) {
-        masked.to_mut()[row][columns].iter_mut().filter(|code| **code != GAP).for_each(|code| *code = UNKNOWN);
+        mask(&mut masked.to_mut()[row][columns]);
     }
     masked
 }

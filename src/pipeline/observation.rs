@@ -1,8 +1,10 @@
 //! The last steps of the path: what is set aside, and what is seen in the rest.
 
+use super::holes;
 use super::mending::Mended;
 use super::set_aside::{self, Aside, Reason};
 use super::{Pipeline, Trimming};
+use crate::alignment::Rows;
 use crate::alphabet::{Alphabet, GAP};
 use crate::model::MAX_LENGTH;
 use crate::numeric::{ratio, square};
@@ -66,6 +68,15 @@ impl Pipeline<'_> {
     fn mend(&self, aligned: &[Vec<u8>], set_aside: &[Aside]) -> Mended {
         let stretches: Vec<_> = set_aside.iter().map(|aside| (aside.row, aside.columns.clone())).collect();
         Mended::new(aligned, &stretches, &self.relatives)
+    }
+
+    /// With the residues of ragged ends and unrelated stretches unknown.
+    pub(crate) fn without_faults(&self, aligned: &[Vec<u8>]) -> Rows {
+        let mut rows = aligned.to_vec();
+        for Aside { row, columns, .. } in self.spoilt_stretches(aligned) {
+            holes::mask(&mut rows[row][columns]);
+        }
+        rows
     }
 
     /// The ragged ends and unrelated stretches.

@@ -3,12 +3,13 @@
 use super::Figure;
 use super::axes::{Axis, Scale, Tick};
 use super::sheet::{Anchor, Ink, Paint, Point, Sheet, shortened};
+use super::tree::{self, PlacedTree};
 use super::viewport::{Layout, STRIP, TOP, Viewport};
 use crate::alignment::{Alignment, gaps_in};
 use crate::alignment_view::{AlignmentView, Block, Highlight};
 use crate::formats::table::Table;
+use crate::model::Kind;
 use crate::row;
-use crate::tree::Tree;
 use crate::wording::count;
 use std::ops::Range;
 use std::rc::Rc;
@@ -41,6 +42,12 @@ pub static ANALYSED: Figure<FramedView> = figure(
      lit up. The statistics were counted after realignment, so their gaps may differ a little from those lit here. Zoom \
      in to read the letters, and drag to move.",
 );
+pub static EVENTS: Figure<FramedView> = figure(
+    "events_on_tree",
+    "The events, on the tree and in your alignment",
+    "Each triangle is an event on its branch: solid if its support is 0.9 or more, and paler the less sure it is. A branch \
+     is as long as its marks need. Click one to see its rows and columns, or click a gap to find its event.",
+);
 pub static TRUE: Figure<FramedView> = figure(
     "true_alignment",
     "What really happened",
@@ -63,6 +70,15 @@ fn table(FramedView { view, .. }: &FramedView) -> Table {
 }
 
 impl FramedView {
+    /// The event whose mark or gap lies under a point.
+    pub fn event_at(&self, width: f64, point: Point) -> Option<usize> {
+        let layout = Layout::new(&self.view, self.viewport, width);
+        match layout.residue_at(point) {
+            Some([column, row]) => self.view.event_at(column, row),
+            None => PlacedTree::new(&self.view, &layout)?.event_at(point, self.highlight.as_ref()?),
+        }
+    }
+
     /// What lies under a point, in words.
     pub fn describe(&self, width: f64, point: Point) -> Option<String> {
         let [column, r] = Layout::new(&self.view, self.viewport, width).residue_at(point)?;
@@ -108,11 +124,21 @@ fn draw(FramedView { view, viewport, highlight }: &FramedView, width: f64) -> Sh
         fill(block, SET_ASIDE);
     }
     highlight.iter().flat_map(|lit| &lit.areas).for_each(|area| fill(area, Paint(Ink::Accent, 0.5)));
+    let chosen = highlight.as_ref().and_then(|lit| layout.corners(&view.events[lit.event?].block));
+    // An event may be a fraction of a pixel wide.
+    if let Some([(left, top), (right, bottom)]) = chosen {
+        let [left, right] = [left - 2.0, right + 2.0];
+        sheet.line([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], 1.5, Ink::Text);
+    }
     draw_rows(&mut sheet, view, &layout);
     draw_strip(&mut sheet, view, &layout, highlight.as_deref());
-    view.tree.iter().for_each(|tree| draw_tree(&mut sheet, tree, &layout));
+    PlacedTree::new(view, &layout).iter().for_each(|tree| tree.draw(&mut sheet, highlight.as_deref()));
     let keys = (0..).zip(CLASSES).map(|(step, (_, label))| (label, Ink::Step(step).into()));
     let keys = keys.chain((!view.set_aside.is_empty()).then_some(("set aside", SET_ASIDE)));
+    let kinds = [("insertion ▲", Kind::Insertion), ("deletion ▼", Kind::Deletion)];
+    let keys = keys.chain(
+        kinds.into_iter().filter(|_| !view.events.is_empty()).map(|(label, kind)| (label, tree::ink(kind).into())),
+    );
     sheet.height = sheet.legend_at(TOP + layout.height + 6.0, keys) - 6.0;
     sheet
 }
@@ -179,34 +205,5 @@ fn draw_strip(sheet: &mut Sheet, view: &AlignmentView, layout: &Layout, highligh
     for (x, label) in placed.filter(|&(x, _)| (layout.left..layout.right - 16.0).contains(&x)) {
         sheet.text(label, (x, TOP - 9.0), Anchor::Centre, Ink::Muted);
         sheet.line([(x, TOP - 3.0), (x, TOP)], 1.0, Ink::Muted);
-    }
-}
-
-fn draw_tree(sheet: &mut Sheet, tree: &Tree, layout: &Layout) {
-    let nodes = tree.nodes();
-    let depths = tree.depths();
-    let x = Axis::new(Scale::Linear, [0.0, depths.iter().copied().fold(0.0, f64::max)], [2.0, layout.tree_width]);
-    // A node stands midway between its first and last child.
-    let mut spans = vec![[f64::MAX, f64::MIN]; nodes.len()];
-    for (v, node) in nodes.iter().enumerate().rev() {
-        if node.is_tip() {
-            spans[v] = [layout.y(f64::from(node.tips.start) + 0.5); 2];
-        }
-        let y = (spans[v][0] + spans[v][1]) / 2.0;
-        let [first, last] = spans[node.parent as usize];
-        spans[node.parent as usize] = [first.min(y), last.max(y)];
-    }
-    let top = TOP;
-    let bottom = TOP + layout.height;
-    for (v, node) in nodes.iter().enumerate() {
-        let [first, last] = spans[v];
-        let here = x.at(depths[v]);
-        let y = (first + last) / 2.0;
-        if (top..bottom).contains(&y) {
-            sheet.rectangle((x.at(depths[node.parent as usize]), y - 0.5), (here, y + 0.5), Ink::Muted);
-        }
-        if first.max(top) < last.min(bottom) {
-            sheet.rectangle((here - 0.5, first.max(top) - 0.5), (here + 0.5, last.min(bottom) + 0.5), Ink::Muted);
-        }
     }
 }

@@ -13,6 +13,7 @@ mod posteriors;
 mod render;
 pub mod sheet;
 mod study;
+mod tree;
 mod validation;
 pub mod viewport;
 

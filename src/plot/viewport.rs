@@ -39,7 +39,11 @@ pub struct Layout {
 impl Layout {
     pub fn new(view: &AlignmentView, viewport: Viewport, width: f64) -> Self {
         let size = [view.alignment.columns() as f64, view.alignment.rows.len() as f64];
-        let tree_width = if view.tree.is_some() { (0.11 * width).min(120.0) } else { 0.0 };
+        let tree_width = match view.tree {
+            None => 0.0,
+            Some(_) if view.events.is_empty() => (0.11 * width).min(120.0),
+            Some(_) => 0.3 * width,
+        };
         let names = view.alignment.names.iter().map(|name| text_width(name)).fold(0.0, f64::max);
         let left = tree_width + names.min(0.2 * width).min(150.0) + 12.0;
         let right = width - 2.0;

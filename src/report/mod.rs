@@ -5,7 +5,9 @@ mod caution;
 mod checks;
 mod deletion_bias;
 mod distribution;
+mod events;
 mod headline;
+mod history;
 mod misfit;
 pub(crate) mod provisional;
 mod ranking;
@@ -20,11 +22,13 @@ pub(crate) use checks::{Crowding, Hump};
 pub use deletion_bias::DeletionBias;
 pub(crate) use distribution::Histogram;
 pub use distribution::Interval;
+pub use events::{Ancestry, Branch, Event, InReference};
+pub use history::{EventFilter, History};
 pub use misfit::Misfit;
 pub(crate) use ranking::{RankedGap, Ranking, Suspect};
 pub use scale::{Division, MiniatureSize};
 pub use set_aside::SetAside;
-pub use settings::{AlignerChoice, Effort, Method, Settings};
+pub use settings::{AlignerChoice, Effort, EventsChoice, Method, Settings};
 pub use verdict::Verdict;
 
 use crate::error::{Fault, Problem, SavedProblem};
@@ -68,6 +72,11 @@ pub struct Report {
     /// By row, and from left to right.
     #[serde(default)]
     pub set_aside: Vec<SetAside>,
+    /// From left to right. Both are absent where no events were sought.
+    #[serde(default)]
+    pub events: Option<Vec<Event>>,
+    #[serde(default)]
+    pub ancestry: Option<Ancestry>,
     /// Where the fit was tested on a part of the data, and where calibration used smaller simulations.
     #[serde(default)]
     pub division: Option<Division>,
@@ -142,6 +151,8 @@ impl Report {
     pub fn without(&self, rows: &[Suspect]) -> Option<Settings> {
         let mut settings = self.settings.clone();
         settings.exclude.extend(rows.iter().map(|row| row.taxon.clone()));
+        let reference = self.ancestry.as_ref().and_then(|ancestry| ancestry.reference.as_ref());
+        settings.reference.take_if(|_| rows.iter().any(|row| Some(&row.taxon) == reference));
         let outgroup = &self.input.outgroup;
         let can_be_rooted = outgroup.is_empty() || outgroup.iter().any(|tip| !settings.exclude.contains(tip));
         (!rows.is_empty() && can_be_rooted && self.analysed_taxa() >= rows.len() + 3).then_some(settings)

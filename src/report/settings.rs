@@ -57,6 +57,33 @@ impl Effort {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "command", derive(clap::ValueEnum))]
+pub enum EventsChoice {
+    /// Unless the data are so large that this would take longer than the rest of the run
+    #[default]
+    Auto,
+    /// At any size
+    Always,
+    /// For a faster study
+    Never,
+}
+
+impl EventsChoice {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Always => "always",
+            Self::Never => "never",
+        }
+    }
+
+    pub(crate) fn is_auto(&self) -> bool {
+        *self == Self::Auto
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub method: Method,
@@ -74,6 +101,11 @@ pub struct Settings {
     /// Whether the tree is built from the alignment.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub build_tree: bool,
+    #[serde(default, skip_serializing_if = "EventsChoice::is_auto")]
+    pub events: EventsChoice,
+    /// The sequence by whose residues the events are numbered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
 }
 
 impl Default for Settings {
@@ -87,6 +119,8 @@ impl Default for Settings {
             exclude: Vec::new(),
             outgroup: Vec::new(),
             build_tree: false,
+            events: EventsChoice::default(),
+            reference: None,
         }
     }
 }

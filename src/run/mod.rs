@@ -43,8 +43,8 @@ impl Inputs {
                 AlignmentView::new(read_alignment(&self.alignment)?, None),
             ));
         }
-        let Dataset { alignment, tree, overview, .. } = self.dataset(settings)?;
-        Ok((overview, AlignmentView::new(alignment, Some(tree))))
+        let dataset = self.dataset(settings)?;
+        Ok((dataset.overview.clone(), AlignmentView::of(dataset)))
     }
 }
 
@@ -55,7 +55,7 @@ pub fn analyse(
     monitor: Monitor,
 ) -> Result<(Report, Option<AlignmentView>), RunError> {
     let report = infer(&dataset, settings, monitor)?;
-    Ok((report, AlignmentView::new(dataset.alignment, Some(dataset.tree))))
+    Ok((report, AlignmentView::of(dataset)))
 }
 
 /// Refuses the settings that are wrong whatever the data.

@@ -4,10 +4,12 @@ mod draft;
 mod joining;
 mod random;
 mod relatives;
+mod resolved;
 mod subtree;
 
 pub use draft::{Draft, DraftNode};
 pub(crate) use relatives::Relatives;
+use std::collections::HashSet;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +69,18 @@ impl Tree {
         depths
     }
 
+    /// The length of the path between two nodes.
+    pub(crate) fn distance(&self, mut a: usize, mut b: usize) -> f64 {
+        let mut length = 0.0;
+        while a != b {
+            // In preorder, the later of two nodes is no ancestor of the other.
+            let later = if a > b { &mut a } else { &mut b };
+            length += self.nodes[*later].branch_length;
+            *later = self.nodes[*later].parent as usize;
+        }
+        length
+    }
+
     pub fn scaled(&self, factor: f64) -> Self {
         self.with_lengths(|node| node.branch_length * factor)
     }
@@ -74,6 +88,18 @@ impl Tree {
     /// The same tree with its tips' names passed through `rename`, in order.
     pub(crate) fn renamed(&self, rename: impl FnMut(&String) -> String) -> Self {
         Self { nodes: self.nodes.clone(), names: self.names.iter().map(rename).collect() }
+    }
+
+    /// For programs that read no quoted names: with underscores for all but ASCII letters, digits and the `kept` marks.
+    pub(crate) fn with_plain_names(&self, kept: &str) -> Self {
+        let mut taken = HashSet::new();
+        self.renamed(|name| {
+            let mut plain = name.replace(|c: char| !c.is_ascii_alphanumeric() && !kept.contains(c), "_");
+            while !taken.insert(plain.clone()) {
+                plain.push('_');
+            }
+            plain
+        })
     }
 
     /// The same tree with every branch length passed through `change`.

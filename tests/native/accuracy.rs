@@ -22,7 +22,7 @@ fn quick() -> Settings {
 }
 
 /// Whether `hits` of `trials` is at most three binomial deviations short of the `expected` share.
-fn reaches(hits: usize, trials: usize, expected: f64) -> bool {
+pub fn reaches(hits: usize, trials: usize, expected: f64) -> bool {
     let trials = trials as f64;
     hits as f64 >= trials * expected - 3.0 * (trials * expected * (1.0 - expected)).sqrt()
 }

@@ -128,7 +128,7 @@ fn tiny_inputs_give_whole_reports() {
             let report = infer(&dataset, &settings, &mut |_| ControlFlow::Continue(())).unwrap();
             assert!(method == Method::Paper || report.verdict.family().is_none(), "{alignment}");
             assert_eq!(Report::from_json(&report.to_json()).as_ref(), Ok(&report), "a number is not finite");
-            assert!(indelscope::export::files(&report).iter().all(|(_, text)| !text.contains("NaN")));
+            assert!(indelscope::export::files(&report, None).iter().all(|(_, text)| !text.contains("NaN")));
         }
     }
 }

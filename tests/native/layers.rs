@@ -10,7 +10,7 @@ const LAYERS: [&str; 8] = [
     "study explore gaps deletions run",
     "infer",
     "report alignment_view",
-    "input pipeline simulate summary align",
+    "input pipeline simulate summary align ancestry",
     "model formats",
     "tree alignment numbering alphabet numeric random error limits progress processor wording",
 ];

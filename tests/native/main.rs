@@ -1,5 +1,7 @@
 //! Tests of the library and the command from outside. One binary, because each costs a link.
 
+#[path = "../../benches/common/events.rs"]
+mod event_score;
 #[path = "../../benches/common/mafft.rs"]
 mod mafft;
 #[path = "../../benches/common/score.rs"]
@@ -8,6 +10,7 @@ mod score;
 mod accuracy;
 mod command;
 mod deletions;
+mod events;
 mod export;
 mod folders;
 mod formats;

@@ -2,11 +2,13 @@
 
 use crate::inference::run;
 use crate::{command, example, file, path, refusal, stdout};
-use indelscope::alphabet::{GAP, UNKNOWN};
+use indelscope::alphabet::{Alphabet, GAP, UNKNOWN};
 use indelscope::formats::{File, fasta, newick};
 use indelscope::input::{Dataset, Root};
-use indelscope::model::Quantity;
+use indelscope::model::{Family, Parameters, Quantity, Substitution};
 use indelscope::pipeline::Reason;
+use indelscope::pipeline::batch::{Batch, Source};
+use indelscope::random::{Purpose, stream};
 use indelscope::report::{Effort, Estimate, Report, Verdict};
 
 fn case(name: &str) -> String {
@@ -163,4 +165,21 @@ fn the_viewer_counts_no_gap_that_was_set_aside() {
         [&whole, &view].map(|view| view.counted_by(gaps).gaps.iter().map(|gap| gap.columns.len()).max().unwrap());
     assert_eq!(view.set_aside.len(), report.set_aside.len());
     assert!(before >= cut.columns.len() && after < cut.columns.len(), "{before}, {after} and {cut:?}");
+}
+
+#[test]
+fn wrong_stretches_among_close_relatives_do_not_rescale_the_tree() {
+    let tree = indelscope::tree::Tree::random(12, 0.0005, &mut stream(1, Purpose::Test, 0));
+    let source = Source::Sample(vec![Parameters::simple(Family::Zipf, 2.0, 3_000, 0.1)]);
+    let batch = Batch::new(&tree, source, &Substitution::typical(Alphabet::Dna), false, 1).unwrap();
+    let (_, mut rows) = batch.alignments(0..1).unwrap().remove(0);
+    for (r, row) in rows.iter_mut().enumerate().step_by(2) {
+        row[200 * (r + 1)..][..90].reverse();
+    }
+    let alignment = File::new("a", fasta::write(Alphabet::Dna, tree.names(), &rows));
+    let scale = |factor| {
+        Dataset::read(&alignment, &File::new("t", newick::write(&tree.scaled(factor)))).unwrap().overview.tree_scale
+    };
+    assert_eq!(scale(1.0), 1.0);
+    assert!((50.0..200.0).contains(&scale(0.01)), "{}", scale(0.01));
 }

@@ -4,7 +4,7 @@ use crate::results::Output;
 use crate::seed::Seed;
 use crate::{files, progress};
 use indelscope::model::Quantity;
-use indelscope::report::{AlignerChoice, Effort, Method, Settings};
+use indelscope::report::{AlignerChoice, Effort, EventsChoice, Method, Settings};
 use indelscope::run::{Inputs, Run, analyse, check_settings};
 use std::path::PathBuf;
 
@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Leave out these sequences, such as the suspects that a run named
     #[arg(long, value_name = "NAME[,NAME...]", allow_hyphen_values = true)]
     exclude: Vec<String>,
+    /// Also number the events by this sequence's residues, as in Δ69-70
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    reference: Option<String>,
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
@@ -56,6 +59,9 @@ pub struct Options {
     /// Root the tree on the branch to these sequences. The deletion bias hangs on the root
     #[arg(long, value_name = "NAME[,NAME...]", allow_hyphen_values = true)]
     outgroup: Vec<String>,
+    /// Whether to find which indels happened on which branch
+    #[arg(long, value_enum, default_value_t)]
+    events: EventsChoice,
     /// Replace the range of a prior. May be given several times
     ///
     /// The names and their defaults are root_length (from the sequences' lengths), total_rate=0.0001,0.1,
@@ -84,18 +90,27 @@ fn named_range(text: &str) -> Result<NamedRange, String> {
 impl Options {
     /// Refuses those that are wrong whatever the data.
     pub fn settings(&self) -> anyhow::Result<Settings> {
-        let &Self { method, aligner, effort, seed, .. } = self;
+        let &Self { method, aligner, effort, seed, events, .. } = self;
         let priors = self.prior.iter().map(|named| (named.quantity, named.range)).collect();
-        let settings =
-            Settings { method, aligner, effort, priors, outgroup: self.outgroup.clone(), ..Settings::default() };
+        let settings = Settings {
+            method,
+            aligner,
+            effort,
+            events,
+            priors,
+            outgroup: self.outgroup.clone(),
+            ..Settings::default()
+        };
         check_settings(&settings)?;
         Ok(Settings { seed: seed.resolve()?, ..settings })
     }
 }
 
-pub fn run(Arguments { alignment, tree, build_tree, exclude, options, output }: Arguments) -> anyhow::Result<()> {
+pub fn run(
+    Arguments { alignment, tree, build_tree, exclude, reference, options, output }: Arguments,
+) -> anyhow::Result<()> {
     let inputs = Inputs { alignment: files::read(&alignment)?, tree: tree.as_deref().map(files::read).transpose()? };
-    let settings = Settings { exclude, build_tree, ..options.settings()? };
+    let settings = Settings { exclude, build_tree, reference, ..options.settings()? };
     let dataset = inputs.dataset(&settings)?;
     let destination = output.prepare([&alignment].into_iter().chain(&tree))?;
     let (report, view) = analyse(dataset, &settings, &mut progress::monitor())?;

@@ -3,10 +3,11 @@
 use crate::files;
 use crate::folder::{Folder, as_files};
 use crate::prose::{caution, paragraph};
+use indelscope::alignment_view::AlignmentView;
 use indelscope::export::{self, command_line};
 use indelscope::formats::File;
 use indelscope::model::Family;
-use indelscope::report::Report;
+use indelscope::report::{History, Report};
 use indelscope::run::{FILE_NAME, Run, Saved};
 use indelscope::wording::capitalised;
 use std::path::{Path, PathBuf};
@@ -67,30 +68,36 @@ fn name_of(saved: &Saved) -> &'static str {
 
 fn reconstruct(folder: &Path) -> Option<Vec<File>> {
     let saved = Saved::open(files::read_if_plain(&folder.join(export::REPORT))?).ok()?;
-    Some(as_files(export::files(&saved.report)))
+    Some(as_files(export::files(&saved.report, None)))
 }
 
 impl Destination {
     pub fn deliver_run(self, run: &Run) -> anyhow::Result<()> {
-        self.deliver(&run.report, || File::new(FILE_NAME, run.save()))
+        self.deliver(&run.report, run.view.as_ref(), || File::new(FILE_NAME, run.save()))
     }
 
     pub fn deliver_saved(mut self, saved: &Saved) -> anyhow::Result<()> {
         if let Some(folder) = &mut self.folder
             && saved.inputs.is_none()
         {
-            folder.keep(FILE_NAME);
+            // A report alone cannot make these again.
+            export::ancestry::OF_ALIGNMENT.into_iter().chain([FILE_NAME]).for_each(|name| folder.keep(name));
         }
-        self.deliver(&saved.report, || File::new(name_of(saved), saved.file.bytes.clone()))
+        self.deliver(&saved.report, saved.view.as_ref(), || File::new(name_of(saved), saved.file.bytes.clone()))
     }
 
     /// `source` is the file that the report can be opened from again.
-    fn deliver(self, report: &Report, source: impl FnOnce() -> File) -> anyhow::Result<()> {
+    fn deliver(
+        self,
+        report: &Report,
+        view: Option<&AlignmentView>,
+        source: impl FnOnce() -> File,
+    ) -> anyhow::Result<()> {
         // Each of the two outputs is tried even if the other fails, so that the result is not lost.
         let printed = files::print(&if self.json { report.to_json() } else { readable(report) });
         if let Some(folder) = self.folder {
             let source = source();
-            let mut files = as_files(export::files(report));
+            let mut files = as_files(export::files(report, view));
             files.retain(|file| file.name != source.name);
             files.push(source);
             folder.replace(&files)?;
@@ -120,18 +127,29 @@ fn readable(report: &Report) -> String {
         format!("Parameters: medians and 95% intervals\n{}", estimates.join("\n")),
     ];
     parts.extend([report.bias_sentence(), report.crowding_sentence()].iter().flatten().map(|text| paragraph(text)));
+    parts.extend(report.history().as_ref().map(events));
     parts.extend([
         format!("Adequacy match: {:.3}. The lowest that passes is {:.3}.", adequacy.matched, adequacy.threshold),
         paragraph(&report.validation_sentence()),
         paragraph(&report.run_sentence()),
     ]);
     parts.extend(report.cautions().iter().map(caution));
-    let offers =
-        [("without the suspects", report.without(&report.suspects)), ("with wider priors", report.with_wider_priors())];
+    let offers = [
+        ("without the suspects", report.without(&report.suspects)),
+        ("with wider priors", report.with_wider_priors()),
+        ("with the events, which were left out for the data's size", report.with_events()),
+    ];
     for (how, settings) in offers {
         parts.extend(
             settings.map(|settings| format!("To run again {how}:\n  {}", command_line(&report.input, &settings))),
         );
     }
     parts.join("\n\n") + "\n"
+}
+
+fn events(history: &History) -> String {
+    const SHOWN: usize = 10;
+    let lines = history.foremost(SHOWN).into_iter().map(|index| paragraph(&history.describe(index)));
+    let more = (history.events.len() > SHOWN).then(|| "--out and --json list all events.".to_owned());
+    [paragraph(&history.paragraph())].into_iter().chain(lines).chain(more).collect::<Vec<_>>().join("\n")
 }

@@ -68,6 +68,8 @@ pub fn use_gestures(node: NodeRef, listener: Option<Callback<Gesture>>) {
 /// `dragged` holds where the pointer went down, and where it last was.
 fn motion(target: &HtmlElement, event: &MouseEvent, at: Point, dragged: &Cell<Option<[Point; 2]>>) -> Option<Motion> {
     match (&*event.type_(), dragged.get()) {
+        // A drag ends in a click too.
+        ("click", Some([from, _])) if (at.0 - from.0).abs() + (at.1 - from.1).abs() > 5.0 => None,
         ("click", _) => Some(Motion::Click),
         ("pointerdown", _) => {
             let _ = target.set_pointer_capture(event.unchecked_ref::<PointerEvent>().pointer_id());

@@ -1,6 +1,7 @@
 //! Components that more than one view uses. Each turns props into markup, and clicks into callbacks.
 
 mod drop_zone;
+mod events;
 pub mod fields;
 mod figure;
 mod fit;

@@ -1,5 +1,6 @@
 //! A report: the verdict first, then the figures behind it.
 
+use super::events::EventsView;
 use super::fit::FitView;
 use super::takeaway::{FittedModel, Takeaway};
 use super::{FigureCard, Headline, Shared, TableCard, cautions};
@@ -49,6 +50,7 @@ pub fn ReportView(Props { report, view, earlier, note, on_follow_up, children }:
                     table={Shared::new(report.beside(earlier))}
                 />
             }
+            <EventsView report={report.clone()} view={view.clone()} on_follow_up={on_follow_up.clone()} />
             <h2>{ "Which law?" }</h2>
             <div class="columns">{ figure("families", false) }{ figure("gap_lengths", false) }</div>
             <h2>{ "How sure is that?" }</h2>
@@ -68,7 +70,7 @@ pub fn ReportView(Props { report, view, earlier, note, on_follow_up, children }:
             <h2>{ "Use the fit" }</h2>
             <div class="columns">{ figure("gap_costs", false) }<FittedModel report={report.clone()} /></div>
             <h2>{ "Take it away" }</h2>
-            <Takeaway report={report.clone()} />
+            <Takeaway report={report.clone()} view={view.clone()} />
         </section>
     }
 }

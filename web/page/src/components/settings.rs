@@ -13,10 +13,13 @@ pub struct Props {
     pub settings: Settings,
     pub disabled: bool,
     pub on_change: Callback<Settings>,
+    /// Shown after the outgroup.
+    #[prop_or_default]
+    pub children: Html,
 }
 
 #[component]
-pub fn SettingsForm(Props { settings, disabled, on_change }: &Props) -> Html {
+pub fn SettingsForm(Props { settings, disabled, on_change, children }: &Props) -> Html {
     let methods = [(Method::Calibrated, "calibrated"), (Method::Paper, "as in the paper")];
     let efforts = match settings.method {
         Method::Paper => {
@@ -52,6 +55,7 @@ pub fn SettingsForm(Props { settings, disabled, on_change }: &Props) -> Html {
                 { "Outgroup" }
                 <TextBox name="outgroup" value={settings.outgroup.join(", ")} placeholder="name, name" on_change={on_outgroup} />
             </label>
+            { children.clone() }
             <div class="field">
                 { number("Seed", settings.seed, field(settings, on_change, |settings, seed| settings.seed = seed)) }
                 <button class="new-seed" title="Draw a seed at random" onclick={on_new_seed}>{ "New seed" }</button>
@@ -61,7 +65,7 @@ pub fn SettingsForm(Props { settings, disabled, on_change }: &Props) -> Html {
 }
 
 #[component]
-pub fn PriorsForm(Props { settings, disabled, on_change }: &Props) -> Html {
+pub fn PriorsForm(Props { settings, disabled, on_change, .. }: &Props) -> Html {
     let refusal = use_state_eq(|| None::<String>);
     let text = |[low, high]: [f64; 2]| format!("{low}, {high}");
     let range = |quantity: Quantity| {

@@ -85,6 +85,9 @@ pub struct Props {
     pub chosen: Option<usize>,
     #[prop_or_default]
     pub on_choose: Option<Callback<usize>>,
+    /// Shown above the table.
+    #[prop_or_default]
+    pub children: Html,
 }
 
 #[component]
@@ -99,6 +102,7 @@ pub fn TableCard(props: &Props) -> Html {
                     { save_link(props.title, "TSV", move || crate::files::download(&format!("{name}.tsv"), contents.tsv().as_bytes())) }
                 </div>
             </div>
+            { props.children.clone() }
             <TableView title={props.title} table={props.table.clone()} chosen={props.chosen} on_choose={props.on_choose.clone()} />
             <figcaption class="muted">{ &props.caption }</figcaption>
         </figure>

@@ -3,6 +3,7 @@
 use super::{Shared, save_button};
 use crate::files::download;
 use crate::job::{Action, Job, use_job};
+use indelscope::alignment_view::AlignmentView;
 use indelscope::export::{self, simulators};
 use indelscope::formats::archive::pack;
 use indelscope::report::Report;
@@ -16,14 +17,21 @@ pub struct Props {
     pub report: Shared<Report>,
 }
 
+#[derive(PartialEq, Properties)]
+pub struct TakeawayProps {
+    pub report: Shared<Report>,
+    pub view: Option<Shared<AlignmentView>>,
+}
+
 #[component]
-pub fn Takeaway(Props { report }: &Props) -> Html {
+pub fn Takeaway(TakeawayProps { report, view }: &TakeawayProps) -> Html {
+    let both = Shared::new((report.clone(), view.clone()));
     html! {
         <div class="card stack tight takeaway">
             <div class="row">
                 { save_button(report, "save-html", "Report (HTML)", "report.html", |report| export::html(report).into()) }
                 { save_button(report, "save", "Report (JSON)", "report.json", |report| report.to_json().into()) }
-                { save_button(report, "save-all", "All figures and tables (zip)", "results.zip", |report| pack(export::files(report))) }
+                { save_button(&both, "save-all", "All figures and tables (zip)", "results.zip", |both| pack(export::files(&both.0.0, both.1.as_deref()))) }
                 { save_button(report, "save-methods", "Methods (text)", "methods.txt", |report| export::methods(report).into()) }
             </div>
             <h3>{ "For your methods section" }</h3>

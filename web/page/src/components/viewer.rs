@@ -21,6 +21,9 @@ pub struct Props {
     /// What is lit, in words.
     #[prop_or_default]
     pub lit: AttrValue,
+    /// Gets the event whose mark or gap was clicked.
+    #[prop_or_default]
+    pub on_event: Option<Callback<usize>>,
 }
 
 impl PartialEq for Props {
@@ -78,9 +81,16 @@ pub fn Viewer(props: &Props) -> Html {
         let position = position.dispatcher();
         let pointed = pointed.setter();
         let framed = framed.clone();
+        let on_event = props.on_event.clone();
         Callback::from(move |gesture: Gesture| {
             if matches!(gesture.motion, Motion::Hover | Motion::Press) {
                 pointed.set(framed.describe(gesture.width, gesture.at));
+            }
+            if let Some(on_event) = on_event.as_ref().filter(|_| gesture.motion == Motion::Click)
+                && let Some(event) = framed.event_at(gesture.width, gesture.at)
+            {
+                pointed.set(None);
+                on_event.emit(event);
             }
             let view = framed.view.clone();
             position.dispatch(Box::new(move |viewport| moved(&view, viewport, gesture)));

@@ -5,6 +5,7 @@ mod result;
 mod slot;
 mod state;
 
+use crate::components::fields::{choice, field};
 use crate::components::{DropZone, PriorsForm, ProgressView, SettingsForm, Viewer, cautions, error, facts};
 use crate::engine::use_engine;
 use crate::files::Brought;
@@ -62,7 +63,7 @@ pub fn InferTab(Props { on_send }: &Props) -> Html {
             } else if let Some(view) = &state.view {
                 <Viewer key={view.identity()} figure={&AS_READ} view={view.clone()} />
             }
-            if let Some(view) = state.view.as_ref().or(state.finished.as_ref().and_then(|finished| finished.view.as_ref())) {
+            if let Some(view) = state.shown_view() {
                 <RowPicker key={format!("picker {}", view.identity())} view={view.clone()} {on_send} />
             }
         </DropZone>
@@ -109,6 +110,14 @@ fn offers(state: &State, dispatch: &Callback<Action>) -> Html {
     }
 }
 
+/// The sequence by whose residues events are numbered.
+fn reference(state: &State, on_change: &Callback<Settings>) -> Html {
+    let Some(view) = state.shown_view().filter(|view| view.tree.is_some()) else { return Html::default() };
+    let rows = view.alignment.names.iter().map(|name| (Some(name.clone()), name.as_str()));
+    let on_change = field(&state.settings, on_change, |settings, name| settings.reference = name);
+    choice("Reference", [(None, "none")].into_iter().chain(rows), &state.settings.reference, on_change)
+}
+
 fn controls(state: &State, dispatch: &Callback<Action>) -> Html {
     let settings = state.settings.clone();
     let disabled = state.running.is_some();
@@ -121,7 +130,7 @@ fn controls(state: &State, dispatch: &Callback<Action>) -> Html {
         <>
             <div class="row">
                 <button id="run" class="primary" disabled={!state.can_run()} onclick={run}>{ "Run" }</button>
-                <SettingsForm settings={settings.clone()} {disabled} on_change={&on_change} />
+                <SettingsForm settings={settings.clone()} {disabled} on_change={&on_change}>{ reference(state, &on_change) }</SettingsForm>
             </div>
             <PriorsForm {settings} {disabled} {on_change} />
             if let Some((running, Aim::Fresh)) = &state.running {

@@ -113,6 +113,11 @@ impl State {
             && (self.crashed || self.overview.as_ref().is_some_and(|overview| overview.tree_length.is_some()))
     }
 
+    /// Of the files, or of the saved run that was opened.
+    pub fn shown_view(&self) -> Option<&Shared<AlignmentView>> {
+        self.view.as_ref().or(self.finished.as_ref()?.view.as_ref())
+    }
+
     pub fn inputs(&self) -> Option<Inputs> {
         Some(Inputs { alignment: self.files.alignment.as_deref()?.clone(), tree: self.files.tree.as_deref().cloned() })
     }
@@ -122,7 +127,8 @@ impl State {
         // Priors and an outgroup that served other data say nothing of these.
         let priors = if self.finished.is_some() { Ranges::new() } else { self.settings.priors.clone() };
         let outgroup = if self.finished.is_some() { Vec::new() } else { self.settings.outgroup.clone() };
-        let settings = Settings { exclude: Vec::new(), build_tree: false, priors, outgroup, ..self.settings.clone() };
+        let Settings { method, aligner, effort, seed, .. } = self.settings;
+        let settings = Settings { method, aligner, effort, seed, priors, outgroup, ..Settings::default() };
         *self = Self { files: self.files.clone(), example, settings, ..Self::default() };
         self.inspect();
     }

@@ -86,7 +86,8 @@ impl State {
         self.study = Shared::new(Study::new(list.rows.into_iter().map(entry).collect(), list.unpaired));
         // So that bringing the files again resumes the study rather than starting it afresh.
         if let Some(report) = self.study.entries().iter().find_map(Entry::report) {
-            self.settings = Settings { exclude: Vec::new(), build_tree: false, ..report.settings.clone() };
+            self.settings =
+                Settings { exclude: Vec::new(), build_tree: false, reference: None, ..report.settings.clone() };
         }
     }
 

@@ -1,0 +1,121 @@
+//! Which indels happened where, under the model that a run has fitted.
+
+use super::branch_rates;
+use crate::alignment::{Alignment, residues_in};
+use crate::ancestry::{Indel, IndelLaw, Model, Reconstruction, Recurrence, Sampler, recurrences};
+use crate::error::RunError;
+use crate::formats::newick;
+use crate::input::Dataset;
+use crate::model::Kind;
+use crate::pipeline::holes;
+use crate::progress::{Monitor, Tracker};
+use crate::report::{Ancestry, Effort, Event, EventsChoice, InReference, Report, Settings};
+use crate::tree::Tree;
+use std::collections::HashMap;
+use std::ops::Range;
+
+/// Beyond this much work for a sweep, the events take longer than the rest of a run, and must be asked for.
+const MOST_UNASKED_WORK: f64 = 120_000.0;
+
+pub(super) struct EventSearch<'a> {
+    alignment: &'a Alignment,
+    tree: Tree,
+    has_binary_root: bool,
+    /// Its row.
+    reference: Option<usize>,
+}
+
+impl<'a> EventSearch<'a> {
+    /// `None` if the settings want no events for data of this size.
+    pub(super) fn new(dataset: &'a Dataset, settings: &Settings) -> Result<Option<Self>, RunError> {
+        let search = Self {
+            alignment: dataset.as_read(),
+            tree: dataset.tree.resolved(),
+            has_binary_root: dataset.tree.nodes()[1..].iter().filter(|node| node.parent == 0).count() == 2,
+            reference: settings.reference.as_deref().map(|name| dataset.reference_row(name)).transpose()?,
+        };
+        let is_wanted = match settings.events {
+            EventsChoice::Auto => search.reference.is_some() || search.sampler().work() <= MOST_UNASKED_WORK,
+            EventsChoice::Always => true,
+            EventsChoice::Never => false,
+        };
+        Ok(is_wanted.then_some(search))
+    }
+
+    fn sampler(&self) -> Sampler<'_> {
+        Sampler::new(&self.tree, &self.alignment.rows, self.alignment.alphabet)
+    }
+
+    pub(super) fn add_to(&self, report: &mut Report, monitor: Monitor) -> Result<(), RunError> {
+        let [insertions, deletions] =
+            [Kind::Insertion, Kind::Deletion].map(|kind| IndelLaw::new(kind, &report.posterior));
+        let model = Model { substitution: &report.substitution, insertions, deletions };
+        let factor = if report.settings.effort == Effort::Thorough { 5.0 } else { 1.0 };
+        let Reconstruction { mut indels, blocks } =
+            self.sampler().run(&model, factor, report.seed, &mut Tracker::new(monitor, 1.0))?;
+
+        let unsound = self.unsound(report);
+        indels.retain(|(indel, _)| !self.is_doubtful(indel, &unsound));
+        indels.sort_by_key(|(indel, _)| (indel.columns.start, indel.columns.end, indel.node));
+        let residues: usize = self.alignment.rows.iter().map(|row| residues_in(row)).sum();
+        let substitutions = report.substitution.scale * residues as f64 / self.tree.taxa() as f64;
+        let recurrences =
+            recurrences(&indels.iter().map(|(indel, _)| indel).collect::<Vec<_>>(), &self.tree, substitutions);
+        let events: Vec<Event> =
+            indels.iter().zip(recurrences).map(|(found, again)| self.event(found, again)).collect();
+        report.ancestry = Some(Ancestry {
+            tree: newick::write(&self.tree),
+            reference: self.reference.map(|row| self.alignment.names[row].clone()),
+            branches: branch_rates::test(&self.tree, &events, substitutions, self.has_binary_root),
+            blocks,
+        });
+        report.events = Some(events);
+        Ok(())
+    }
+
+    /// For each row, the columns that were set aside or are unknown.
+    fn unsound(&self, report: &Report) -> Vec<Vec<Range<usize>>> {
+        let Alignment { names, rows, numbering, .. } = self.alignment;
+        let row_of: HashMap<&String, usize> = names.iter().zip(0..).collect();
+        let mut unsound = vec![Vec::new(); rows.len()];
+        for stretch in &report.set_aside {
+            unsound[row_of[&stretch.taxon]].push(numbering.columns_at(stretch.columns));
+        }
+        // A run of unknown residues has no true length, and the difference shows as a gap in it or beside it.
+        for (row, columns) in holes::long_runs(rows) {
+            unsound[row].push(columns.start.saturating_sub(1)..columns.end + 1);
+        }
+        unsound
+    }
+
+    /// A sequence may start or stop elsewhere without any indel. And an indel shows only as a difference between the two
+    /// sides of its branch, so it needs a sound row on each.
+    fn is_doubtful(&self, indel: &Indel, unsound: &[Vec<Range<usize>>]) -> bool {
+        let touches = |stretch: &Range<usize>| stretch.start < indel.columns.end && indel.columns.start < stretch.end;
+        let is_unsound = |tip: u32| unsound[tip as usize].iter().any(touches);
+        let below = &self.tree.nodes()[indel.node].tips;
+        let mut others = (0..below.start).chain(below.end..self.tree.taxa() as u32);
+        indel.is_at_an_end || below.clone().all(is_unsound) || others.all(is_unsound)
+    }
+
+    fn event(&self, (indel, support): &(Indel, f64), Recurrence { others, is_parted }: Recurrence) -> Event {
+        let node = &self.tree.nodes()[indel.node];
+        let in_reference = |row: usize| {
+            // What the user's aligner put beside an insertion in others is no part of it.
+            let is_apart = indel.kind == Kind::Insertion && !node.tips.contains(&(row as u32));
+            let end = if is_apart { indel.columns.start } else { indel.columns.end };
+            InReference::new(indel.kind, &self.alignment.rows[row], &(indel.columns.start..end))
+        };
+        Event {
+            kind: indel.kind,
+            length: indel.length,
+            taxa: self.tree.names()[node.tips.start as usize..node.tips.end as usize].to_vec(),
+            columns: self.alignment.numbering.in_file(&indel.columns),
+            support: (1_000.0 * support * is_parted).round() / 1_000.0,
+            node: indel.node,
+            at_root: self.has_binary_root && node.parent == 0,
+            recurs: others,
+            reference: self.reference.map(in_reference),
+        }
+    }
+}
