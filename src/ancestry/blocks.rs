@@ -35,14 +35,30 @@ impl Block {
     }
 }
 
+/// The length and the holders of each block that reached a tip.
+fn surviving(tree: &Tree, blocks: &[Block]) -> impl Iterator<Item = (u32, Vec<bool>)> {
+    let reaches_a_tip =
+        |holders: &[bool]| tree.nodes().iter().zip(holders).any(|(node, &holds)| holds && node.is_tip());
+    blocks.iter().map(|block| (block.length, block.holders(tree))).filter(move |(_, holders)| reaches_a_tip(holders))
+}
+
 /// For each node, whether it has each of the columns that reached a tip.
 pub(crate) fn presence(tree: &Tree, blocks: &[Block]) -> Vec<Vec<bool>> {
     let mut rows = vec![Vec::new(); tree.nodes().len()];
-    for block in blocks {
-        let holders = block.holders(tree);
-        if tree.nodes().iter().zip(&holders).any(|(node, &holds)| holds && node.is_tip()) {
-            rows.iter_mut().zip(holders).for_each(|(row, holds)| row.resize(row.len() + block.length as usize, holds));
-        }
+    for (length, holders) in surviving(tree, blocks) {
+        rows.iter_mut().zip(holders).for_each(|(row, holds)| row.resize(row.len() + length as usize, holds));
     }
     rows
+}
+
+/// For each tip, which of those columns hold its residues.
+pub(super) fn tip_columns(tree: &Tree, blocks: &[Block]) -> Vec<Vec<u32>> {
+    let mut columns = vec![Vec::new(); tree.taxa()];
+    let mut start = 0;
+    for (length, holders) in surviving(tree, blocks) {
+        let tips = tree.nodes().iter().zip(holders).filter(|&(node, holds)| holds && node.is_tip());
+        tips.for_each(|(node, _)| columns[node.tips.start as usize].extend(start..start + length));
+        start += length;
+    }
+    columns
 }

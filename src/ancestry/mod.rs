@@ -48,9 +48,16 @@ pub(crate) struct Indel {
     pub is_at_an_end: bool,
 }
 
+pub(crate) struct Found {
+    pub indel: Indel,
+    /// Its columns in the history's own alignment.
+    pub realigned: Range<usize>,
+    /// The chance that it is right.
+    pub support: f64,
+}
+
 /// The likeliest history that was found.
 pub(crate) struct Reconstruction {
-    /// Each with the chance that it is right.
-    pub indels: Vec<(Indel, f64)>,
+    pub indels: Vec<Found>,
     pub blocks: Vec<Block>,
 }

@@ -22,7 +22,8 @@ pub(crate) fn recurrences(indels: &[&Indel], tree: &Tree, substitutions: f64) ->
     let parent = |v: usize| tree.nodes()[v].parent as usize;
     let of = |indel: &&Indel| {
         let others = || alike[&key(indel)].iter().filter(|&&v| v != indel.node);
-        let distances = others().map(|&v| tree.distance(parent(indel.node), parent(v)));
+        let distances =
+            others().map(|&v| tree.path(parent(indel.node), parent(v)).map(|node| node.branch_length).sum());
         let nearest = distances.fold(f64::INFINITY, f64::min);
         Recurrence { others: others().count(), is_parted: 1.0 - libm::exp(-nearest * substitutions) }
     };

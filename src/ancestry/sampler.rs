@@ -1,13 +1,14 @@
 //! Runs two chains on each stretch, and keeps the history that their samples bear out best.
 
+use super::blocks::tip_columns;
 use super::branches::Branches;
 use super::chain::Chain;
 use super::history::History;
 use super::stretches::{self, Stretch};
-use super::support::support;
+use super::support::supports;
 use super::tally::Tally;
 use super::window::Temper;
-use super::{Model, Reconstruction};
+use super::{Found, Model, Reconstruction};
 use crate::alignment::{residue_columns, residues_in, ungapped};
 use crate::alphabet::Alphabet;
 use crate::numeric::argmax;
@@ -135,9 +136,12 @@ impl<'a> Sampler<'a> {
         let mut found = indels(&history);
         let given = indels(&History::read(self.tree, self.rows));
         tally.move_to_twins(&mut found, &given);
-        let supports: Vec<f64> =
-            found.iter().map(|indel| support(tally.share(indel), samples.len(), indel.length)).collect();
-        Reconstruction { indels: found.into_iter().zip(supports).collect(), blocks: history.blocks(self.tree) }
+        let supports = supports(&found, &tally, self.tree);
+        let blocks = history.blocks(self.tree);
+        let realigned = history.indels(self.tree, &tip_columns(self.tree, &blocks));
+        let found = found.into_iter().zip(realigned).zip(supports);
+        let indels = found.map(|((indel, own), support)| Found { indel, realigned: own.columns, support }).collect();
+        Reconstruction { indels, blocks }
     }
 }
 

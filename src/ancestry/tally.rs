@@ -21,7 +21,7 @@ pub(super) struct Tally {
     places: Vec<f64>,
     /// Each sighting's place and sample, from left to right.
     sightings: BTreeMap<Key, Vec<(f64, usize)>>,
-    samples: usize,
+    pub samples: usize,
 }
 
 /// Those of the items, which are from left to right, that lie near a place.
@@ -78,6 +78,7 @@ impl Tally {
             if let Some(&(_, twin)) = free.min_by(|a, b| (a.0 - place).abs().total_cmp(&(b.0 - place).abs())) {
                 is_taken[twin] = true;
                 indel.columns = given[twin].columns.clone();
+                indel.is_at_an_end |= given[twin].is_at_an_end;
             }
         }
     }

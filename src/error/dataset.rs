@@ -30,7 +30,9 @@ pub enum DatasetProblem {
     NoSuchTaxon(String),
     #[error("no sequence that is analysed is called {0}, so it cannot be the outgroup. Check the name")]
     NoOutgroup(String),
-    #[error("no sequence that is analysed is called {0}, so it cannot be the reference. Check the name")]
+    #[error(
+        "no sequence that is analysed is called {0}, so it cannot be the reference. Check the name, and that it was not left out"
+    )]
     NoReference(String),
     #[error("no branch of the tree parts the outgroup ({0}) from the other tips. Name one tip, or all tips of a clade")]
     OutgroupIsNoClade(String),

@@ -2,7 +2,7 @@
 
 use super::branch_rates;
 use crate::alignment::{Alignment, residues_in};
-use crate::ancestry::{Indel, IndelLaw, Model, Reconstruction, Recurrence, Sampler, recurrences};
+use crate::ancestry::{Found, Indel, IndelLaw, Model, Reconstruction, Recurrence, Sampler, recurrences};
 use crate::error::RunError;
 use crate::formats::newick;
 use crate::input::Dataset;
@@ -11,7 +11,7 @@ use crate::pipeline::holes;
 use crate::progress::{Monitor, Tracker};
 use crate::report::{Ancestry, Effort, Event, EventsChoice, InReference, Report, Settings};
 use crate::tree::Tree;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 /// Beyond this much work for a sweep, the events take longer than the rest of a run, and must be asked for.
@@ -21,6 +21,8 @@ pub(super) struct EventSearch<'a> {
     alignment: &'a Alignment,
     tree: Tree,
     has_binary_root: bool,
+    /// The nodes that resolve polytomies.
+    added: Vec<usize>,
     /// Its row.
     reference: Option<usize>,
 }
@@ -28,9 +30,12 @@ pub(super) struct EventSearch<'a> {
 impl<'a> EventSearch<'a> {
     /// `None` if the settings want no events for data of this size.
     pub(super) fn new(dataset: &'a Dataset, settings: &Settings) -> Result<Option<Self>, RunError> {
+        let tree = dataset.tree.resolved();
+        let clades: HashSet<_> = dataset.tree.nodes().iter().map(|node| &node.tips).collect();
         let search = Self {
+            added: (0..tree.nodes().len()).filter(|&v| !clades.contains(&tree.nodes()[v].tips)).collect(),
             alignment: dataset.as_read(),
-            tree: dataset.tree.resolved(),
+            tree,
             has_binary_root: dataset.tree.nodes()[1..].iter().filter(|node| node.parent == 0).count() == 2,
             reference: settings.reference.as_deref().map(|name| dataset.reference_row(name)).transpose()?,
         };
@@ -55,18 +60,20 @@ impl<'a> EventSearch<'a> {
             self.sampler().run(&model, factor, report.seed, &mut Tracker::new(monitor, 1.0))?;
 
         let unsound = self.unsound(report);
-        indels.retain(|(indel, _)| !self.is_doubtful(indel, &unsound));
-        indels.sort_by_key(|(indel, _)| (indel.columns.start, indel.columns.end, indel.node));
+        indels.retain(|found| !self.is_doubtful(&found.indel, &unsound));
+        indels.sort_by_key(|Found { indel, .. }| (indel.columns.start, indel.columns.end, indel.node));
         let residues: usize = self.alignment.rows.iter().map(|row| residues_in(row)).sum();
         let substitutions = report.substitution.scale * residues as f64 / self.tree.taxa() as f64;
         let recurrences =
-            recurrences(&indels.iter().map(|(indel, _)| indel).collect::<Vec<_>>(), &self.tree, substitutions);
+            recurrences(&indels.iter().map(|found| &found.indel).collect::<Vec<_>>(), &self.tree, substitutions);
         let events: Vec<Event> =
             indels.iter().zip(recurrences).map(|(found, again)| self.event(found, again)).collect();
+        let mut branches = branch_rates::test(&self.tree, &events, substitutions, self.has_binary_root);
+        branches.retain(|branch| !self.added.contains(&branch.node));
         report.ancestry = Some(Ancestry {
             tree: newick::write(&self.tree),
             reference: self.reference.map(|row| self.alignment.names[row].clone()),
-            branches: branch_rates::test(&self.tree, &events, substitutions, self.has_binary_root),
+            branches,
             blocks,
         });
         report.events = Some(events);
@@ -98,12 +105,16 @@ impl<'a> EventSearch<'a> {
         indel.is_at_an_end || below.clone().all(is_unsound) || others.all(is_unsound)
     }
 
-    fn event(&self, (indel, support): &(Indel, f64), Recurrence { others, is_parted }: Recurrence) -> Event {
+    fn event(
+        &self,
+        Found { indel, realigned, support }: &Found,
+        Recurrence { others, is_parted }: Recurrence,
+    ) -> Event {
         let node = &self.tree.nodes()[indel.node];
         let in_reference = |row: usize| {
-            // What the user's aligner put beside an insertion in others is no part of it.
-            let is_apart = indel.kind == Kind::Insertion && !node.tips.contains(&(row as u32));
-            let end = if is_apart { indel.columns.start } else { indel.columns.end };
+            // What the user's aligner put in these columns is no part of the event, if the reference lacks it.
+            let lacks_it = (indel.kind == Kind::Deletion) == node.tips.contains(&(row as u32));
+            let end = if lacks_it { indel.columns.start } else { indel.columns.end };
             InReference::new(indel.kind, &self.alignment.rows[row], &(indel.columns.start..end))
         };
         Event {
@@ -113,9 +124,11 @@ impl<'a> EventSearch<'a> {
             columns: self.alignment.numbering.in_file(&indel.columns),
             support: (1_000.0 * support * is_parted).round() / 1_000.0,
             node: indel.node,
+            realigned: [realigned.start + 1, realigned.end],
             at_root: self.has_binary_root && node.parent == 0,
+            in_polytomy: self.added.contains(&indel.node),
             recurs: others,
-            reference: self.reference.map(in_reference),
+            reference: self.reference.and_then(in_reference),
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::pipeline::Pipeline;
 use crate::processor::with_avx2;
 use crate::summary::event_features;
 use crate::summary::features::{self, Features};
+use half::f16;
 use sha2::{Digest, Sha256};
 use std::sync::LazyLock;
 
@@ -56,15 +57,17 @@ fn seal(weights: &[u8]) -> [u8; 32] {
     Sha256::new().chain_update(design).chain_update(weights).finalize().into()
 }
 
-/// The contents of `network.bin`: the seal, then each layer as little-endian 32-bit floats.
+/// The contents of `network.bin`: the seal, then each layer as little-endian 16-bit floats. Finer ones
+/// would only make the page's download larger.
 pub fn encode(weights: &[f32]) -> Vec<u8> {
-    let bytes: Vec<u8> = weights.iter().flat_map(|weight| weight.to_le_bytes()).collect();
+    let bytes: Vec<u8> = weights.iter().flat_map(|&weight| f16::from_f32(weight).to_le_bytes()).collect();
     [&seal(&bytes)[..], &bytes].concat()
 }
 
 fn decode(file: &[u8]) -> Option<Vec<f32>> {
     let (sealed, weights) = file.split_first_chunk()?;
-    (*sealed == seal(weights)).then(|| weights.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
+    (*sealed == seal(weights))
+        .then(|| weights.as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes).to_f32()).collect())
 }
 
 /// A smooth rectifier that needs only a square root, which every machine rounds alike.
@@ -189,7 +192,7 @@ mod tests {
     fn weights_that_changed_places_are_refused() {
         let mut file = encode(&[1.0, 2.0]);
         assert_eq!(decode(&file), Some(vec![1.0, 2.0]));
-        file[32..].rotate_left(4);
+        file[32..].rotate_left(2);
         assert_eq!(decode(&file), None);
     }
 }

@@ -19,6 +19,10 @@ pub struct Event {
     pub support: f64,
     /// The node below its branch, in the preorder of [`Ancestry::tree`].
     pub node: usize,
+    /// Its first and last column in the phylogeny-aware alignment.
+    pub realigned: [usize; 2],
+    /// Whether its taxa are only some of those at a polytomy, so that the user's tree has no such branch.
+    pub in_polytomy: bool,
     /// Whether it might as well be its opposite, on the root's other branch.
     pub at_root: bool,
     /// On how many other branches the same columns were gained or lost.
@@ -38,7 +42,8 @@ pub struct InReference {
 }
 
 impl InReference {
-    pub(crate) fn new(kind: Kind, row: &[u8], columns: &Range<usize>) -> Self {
+    /// `None` beyond the row's ends.
+    pub(crate) fn new(kind: Kind, row: &[u8], columns: &Range<usize>) -> Option<Self> {
         let before = residues_in(&row[..columns.start]);
         let within = residues_in(&row[columns.clone()]);
         let residues @ [first, last] = if within == 0 { [before, before + 1] } else { [before + 1, before + within] };
@@ -48,7 +53,7 @@ impl InReference {
             1 => format!("{sign}{first}"),
             _ => format!("{sign}{first}-{last}"),
         };
-        Self { residues, is_between: within == 0, label }
+        (first > 0 && last <= residues_in(row)).then_some(Self { residues, is_between: within == 0, label })
     }
 }
 
@@ -89,7 +94,7 @@ mod tests {
     #[test]
     fn a_reference_numbers_its_own_residues() {
         let row = [0, GAP, 1, 2, GAP, GAP, 3];
-        let label = |kind, columns| InReference::new(kind, &row, &columns).label;
+        let label = |kind, columns| InReference::new(kind, &row, &columns).unwrap().label;
         assert_eq!([label(Kind::Deletion, 2..5), label(Kind::Deletion, 6..7)], ["Δ2-3", "Δ4"]);
         assert_eq!(label(Kind::Insertion, 4..6), "ins3^4");
     }

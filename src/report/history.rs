@@ -48,7 +48,8 @@ impl Event {
     fn notes(&self) -> Vec<String> {
         let at_root = self.at_root.then(|| "or its opposite, across the root".to_owned());
         let recurs = (self.recurs > 0).then(|| format!("seen {} times", count(self.recurs + 1)));
-        at_root.into_iter().chain(recurs).collect()
+        let in_polytomy = self.in_polytomy.then(|| "on a branch that your tree lacks".to_owned());
+        at_root.into_iter().chain(in_polytomy).chain(recurs).collect()
     }
 }
 
@@ -124,7 +125,7 @@ impl History<'_> {
     }
 
     fn branch_label(&self, branch: &Branch) -> String {
-        if branch.with_its_sister { "the two at the root".into() } else { self.clade_label(branch.node) }
+        if branch.with_its_sister { "the root's two branches".into() } else { self.clade_label(branch.node) }
     }
 
     /// The most unlikely first.
@@ -219,7 +220,7 @@ impl History<'_> {
         let branches: Vec<_> = self.ancestry.branches.iter().filter(|branch| branch.stands_out()).map(named).collect();
         (!self.events.is_empty()).then(|| match branches.len() {
             0 => "No branch has more events than one rate would explain.".into(),
-            _ => format!("More events than one rate would explain lie on the branch of {}.", list(branches)),
+            _ => format!("These have more events than one rate would explain: {}.", list(branches)),
         })
     }
 

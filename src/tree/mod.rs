@@ -69,16 +69,15 @@ impl Tree {
         depths
     }
 
-    /// The length of the path between two nodes.
-    pub(crate) fn distance(&self, mut a: usize, mut b: usize) -> f64 {
-        let mut length = 0.0;
-        while a != b {
+    /// The nodes whose branches lie between two nodes.
+    pub(crate) fn path(&self, mut a: usize, mut b: usize) -> impl Iterator<Item = &Node> {
+        std::iter::from_fn(move || {
             // In preorder, the later of two nodes is no ancestor of the other.
-            let later = if a > b { &mut a } else { &mut b };
-            length += self.nodes[*later].branch_length;
-            *later = self.nodes[*later].parent as usize;
-        }
-        length
+            let later = (a != b).then_some(if a > b { &mut a } else { &mut b })?;
+            let node = &self.nodes[*later];
+            *later = node.parent as usize;
+            Some(node)
+        })
     }
 
     pub fn scaled(&self, factor: f64) -> Self {

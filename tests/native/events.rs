@@ -138,6 +138,7 @@ fn a_polytomy_takes_events() {
     let (report, view) = run(read(&text(&planted(&[("abc", 68..70), ("f", 200..203)])), star), Settings::default());
     assert_eq!(outline(&report).iter().map(|event| event.1).collect::<Vec<_>>(), [2, 3]);
     assert!(view.with_events(&report.history().unwrap()).is_some());
+    assert_eq!(report.ancestry.unwrap().branches.len(), 7);
 }
 
 #[test]
@@ -229,5 +230,21 @@ fn iqtree_reads_both_matrices_of_indels() {
     for name in ["indels.nex", "indels.phy"] {
         let log = stdout(Command::new("iqtree2").args(["-s", name, "-m", "JC2", "-fast"]).current_dir(&folder));
         assert!(log.contains(&format!("Alignment has 8 sequences with {characters} columns")), "{log}");
+    }
+}
+
+#[test]
+fn jalviews_deletions_lie_beside_gaps_of_the_exported_alignment() {
+    let (report, view) = example(Settings::default());
+    let files: HashMap<_, _> = export::files(&report, Some(&view)).into_iter().collect();
+    let aligned = fasta::read(&files["ancestry/alignment.fasta"]).unwrap();
+    let features = files["ancestry/jalview.features"].lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    let deletions: Vec<_> = features.filter(|fields| fields.get(5) == Some(&"deletion")).collect();
+    assert!(deletions.len() > 20);
+    for fields in deletions {
+        let row = &aligned.rows[aligned.names.iter().position(|name| name == fields[1]).unwrap()];
+        let columns: Vec<usize> = (0..row.len()).filter(|&column| row[column] != GAP).collect();
+        let [start, end] = [3, 4].map(|field| columns[fields[field].parse::<usize>().unwrap() - 1]);
+        assert!(row[start.saturating_sub(1)..=end + 1].contains(&GAP), "{fields:?}");
     }
 }

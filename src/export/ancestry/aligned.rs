@@ -1,16 +1,15 @@
 //! The phylogeny-aware alignment, in which no two insertions share a column, and the ancestors' rows in it.
 
-use crate::alignment::{Alignment, ungapped};
+use crate::alignment::{Alignment, Rows, ungapped};
 use crate::alphabet::GAP;
 use crate::ancestry::presence;
-use crate::formats::fasta;
 use crate::report::History;
-use crate::tree::Tree;
 
-/// The tips with their residues, and the ancestors with 1 for a residue and 0 for none. `None` if the history is not of
+/// The tips with their residues, and the ancestors as FASTA, with 1 for a residue and 0 for none. `None` if the history is not of
 /// these sequences.
-pub(super) fn fasta(history: &History, tree: &Tree, alignment: &Alignment) -> Option<[String; 2]> {
-    let blocks = &history.ancestry.blocks;
+pub(super) fn rows(history: &History, alignment: &Alignment) -> Option<(Rows, String)> {
+    let History { tree, ancestry, .. } = history;
+    let blocks = &ancestry.blocks;
     let mut sequences = ungapped(&alignment.rows).into_iter();
     let width: u64 = blocks.iter().map(|block| u64::from(block.length)).sum();
     if width > 2 * (alignment.columns() * alignment.rows.len()) as u64 {
@@ -28,5 +27,5 @@ pub(super) fn fasta(history: &History, tree: &Tree, alignment: &Alignment) -> Op
             ancestors += &format!(">{}\n{marks}\n", history.node_name(v));
         }
     }
-    Some([fasta::write(alignment.alphabet, tree.names(), &rows), ancestors])
+    Some((rows, ancestors))
 }

@@ -3,17 +3,19 @@
 //! It is of the user's own alignment. Ours was made along their tree, so its gaps would only give that tree back.
 
 use crate::alignment::{Alignment, gaps_in};
+use crate::alphabet::{GAP, UNKNOWN};
 use crate::formats::table::Table;
 use crate::row;
 use std::ops::Range;
 
 /// A row's state: 1 if it has just this gap, and 0 if not. Within a longer gap the character does not apply, and within
-/// an end gap it is unknown. `own` are the row's gaps, from left to right.
-fn state(gap: &Range<usize>, own: &[Range<usize>], width: usize) -> char {
+/// an end gap or among unknown residues it is unknown. `own` are the row's gaps, from left to right.
+fn state(gap: &Range<usize>, row: &[u8], own: &[Range<usize>]) -> char {
     match own.get(own.partition_point(|own| own.end < gap.end)).filter(|own| own.start <= gap.start) {
+        None if row[gap.clone()].iter().all(|&code| code == UNKNOWN || code == GAP) => '?',
         None => '0',
         Some(own) if own == gap => '1',
-        Some(own) if own.start == 0 || own.end == width => '?',
+        Some(own) if own.start == 0 || own.end == row.len() => '?',
         Some(_) => '-',
     }
 }
@@ -25,7 +27,8 @@ fn code(rows: &[Vec<u8>]) -> (Vec<Range<usize>>, Vec<String>) {
     let mut gaps: Vec<_> = by_row.iter().flatten().filter(|gap| gap.start > 0 && gap.end < width).cloned().collect();
     gaps.sort_by_key(|gap| (gap.start, gap.end));
     gaps.dedup();
-    let states = by_row.iter().map(|own| gaps.iter().map(|gap| state(gap, own, width)).collect()).collect();
+    let states =
+        rows.iter().zip(&by_row).map(|(row, own)| gaps.iter().map(|gap| state(gap, row, own)).collect()).collect();
     (gaps, states)
 }
 
@@ -55,9 +58,9 @@ mod tests {
 
     #[test]
     fn a_gap_within_another_does_not_apply_and_one_that_overlaps_is_absent() {
-        let rows = fasta::read(">a\nAA--AAAA\n>b\nA----AAA\n>c\nAAA---AA\n>d\n----AAAA\n>e\nAAAAAAAA").unwrap().rows;
+        let rows = fasta::read(">a\nAA--AAAA\n>b\nA----AAA\n>c\nAAA---AA\n>d\n----AAAA\n>e\nAANNAAAA").unwrap().rows;
         let (gaps, states) = code(&rows);
         assert_eq!(gaps, [1..5, 2..4, 3..6]);
-        assert_eq!(states, ["010", "1-0", "001", "0?0", "000"]);
+        assert_eq!(states, ["010", "1-0", "001", "0?0", "0?0"]);
     }
 }

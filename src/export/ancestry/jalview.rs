@@ -1,6 +1,5 @@
-//! The events as Jalview's sequence features, which lie on residues and so suit any alignment of the sequences.
+//! The events as Jalview's sequence features, on the residues of the phylogeny-aware alignment.
 
-use crate::alignment::{Alignment, residues_in};
 use crate::model::Kind;
 use crate::report::{History, InReference};
 use crate::tree::Tree;
@@ -18,25 +17,29 @@ fn id_and_offset(name: &str) -> (&str, usize) {
 }
 
 /// In each row below its branch, an insertion lies on its residues and a deletion on the two beside it.
-pub(super) fn features(history: &History, tree: &Tree, alignment: &Alignment) -> String {
+pub(super) fn features(history: &History, tree: &Tree, rows: &[Vec<u8>]) -> String {
+    const BY_INDEX: &str = "ID_NOT_SPECIFIED";
+    let ids: Vec<_> = tree.names().iter().map(|name| id_and_offset(name)).collect();
+    // Two ranges of one sequence have one id, and are then told apart by their places in the file.
+    let addresses = (0..).zip(&ids).map(|(index, &(id, _))| match ids.iter().filter(|other| other.0 == id).count() {
+        1 if id != BY_INDEX => format!("{id}\t-1"),
+        _ => format!("{BY_INDEX}\t{index}"),
+    });
+    let addresses: Vec<String> = addresses.collect();
     let mut text = "insertion\t0072b2\ndeletion\tc24a00\nSTARTGROUP\tindelscope\n".to_owned();
-    let lengths: Vec<usize> = alignment.rows.iter().map(|row| residues_in(row)).collect();
     for (number, event) in (1..).zip(history.events) {
-        let columns = alignment.numbering.columns_at(event.columns);
-        if columns.is_empty() || columns.end > alignment.columns() {
+        let columns = event.realigned[0].saturating_sub(1)..event.realigned[1];
+        if columns.is_empty() || columns.end > rows[0].len() {
             continue;
         }
         let kind = event.kind.name();
         for tip in tree.nodes()[event.node].tips.clone().map(|tip| tip as usize) {
-            let InReference { residues, is_between, .. } = InReference::new(event.kind, &alignment.rows[tip], &columns);
-            // The row may have lost the insertion again, or not reach so far.
-            if (is_between && event.kind == Kind::Insertion) || residues[0] == 0 || residues[1] > lengths[tip] {
-                continue;
-            }
-            let (id, offset) = id_and_offset(&tree.names()[tip]);
-            let [start, end] = residues.map(|residue| residue + offset);
+            // The row may have lost the insertion again.
+            let place = InReference::new(event.kind, &rows[tip], &columns);
+            let Some(place) = place.filter(|place| !place.is_between || event.kind == Kind::Deletion) else { continue };
+            let [start, end] = place.residues.map(|residue| residue + ids[tip].1);
             let description = format!("Event {number}: {kind} of {}", event.length);
-            let _ = writeln!(text, "{description}\t{id}\t-1\t{start}\t{end}\t{kind}\t{}", event.support);
+            let _ = writeln!(text, "{description}\t{}\t{start}\t{end}\t{kind}\t{}", addresses[tip], event.support);
         }
     }
     text + "ENDGROUP\tindelscope\n"

@@ -6,6 +6,7 @@ mod indel_coding;
 mod jalview;
 
 use crate::alignment_view::AlignmentView;
+use crate::formats::fasta;
 use crate::report::History;
 
 /// Those that a report gives alone, and those that need its alignment too.
@@ -26,10 +27,10 @@ pub fn files(history: &History, view: Option<&AlignmentView>) -> Vec<(String, St
         vec![history.full_table().tsv(), history.branch_table().tsv(), annotated_tree::nexus(history, &tree)];
     if let Some(alignment) =
         view.map(|view| &view.alignment).filter(|alignment| alignment.names == history.tree.names())
-        && let Some(aligned) = aligned::fasta(history, &tree, alignment)
+        && let Some((rows, ancestors)) = aligned::rows(history, alignment)
     {
-        texts.extend(aligned);
-        texts.push(jalview::features(history, &tree, alignment));
+        texts.extend([fasta::write(alignment.alphabet, tree.names(), &rows), ancestors]);
+        texts.push(jalview::features(history, &tree, &rows));
         texts.extend(indel_coding::files(tree.names(), alignment));
     }
     OF_REPORT.into_iter().chain(OF_ALIGNMENT).map(String::from).zip(texts).collect()

@@ -115,7 +115,7 @@ impl State {
 
     /// Of the files, or of the saved run that was opened.
     pub fn shown_view(&self) -> Option<&Shared<AlignmentView>> {
-        self.view.as_ref().or(self.finished.as_ref()?.view.as_ref())
+        self.view.as_ref().or_else(|| self.finished.as_ref()?.view.as_ref())
     }
 
     pub fn inputs(&self) -> Option<Inputs> {
