@@ -43,31 +43,39 @@ def ours(alignment: Path, tree: Path) -> list[Event]:
     return events
 
 
-def changes(above: str, below: str) -> Iterator[tuple[str, list[int]]]:
-    """The indels between two rows, each with its columns."""
+def changes(above: list[bool], below: list[bool]) -> Iterator[tuple[str, list[int]]]:
+    """The indels between two nodes, each with its columns."""
     kinds = {(False, True): "insertion", (True, False): "deletion", (True, True): "none"}
-    held = [(column, (a != "-", b != "-")) for column, (a, b) in enumerate(zip(above, below, strict=True))]
-    marked = [(column, kinds[pair]) for column, pair in held if any(pair)]
+    marked = [(column, kinds[pair]) for column, pair in enumerate(zip(above, below, strict=True)) if any(pair)]
     for kind, run in itertools.groupby(marked, key=lambda mark: mark[1]):
         if kind != "none":
             yield kind, [column for column, _ in run]
 
 
+def presence(clade: Any, rows: dict[str, str]) -> list[bool]:
+    """By Dollo parsimony, a node has a column if the tips in two of the directions from it have."""
+    if clade.is_terminal():
+        return [letter != "-" for letter in rows[clade.name]]
+    sides = [{tip.name for tip in child.get_terminals()} for child in clade.clades]
+    sides.append(set(rows).difference(*sides))
+    columns = range(len(next(iter(rows.values()))))
+    return [sum(any(rows[tip][column] != "-" for tip in side) for side in sides) >= 2 for column in columns]
+
+
 def prank(alignment: Path, tree: Path) -> list[Event]:
-    """What changes between PRANK's own ancestors, in the given file's columns."""
+    """Read off its alignment, since PRANK 170427 mixes up the names of its ancestors. In the given file's columns."""
     given = read(alignment)
     with tempfile.TemporaryDirectory() as name:
         out = Path(name)
         (out / "in").write_text("".join(f">{taxon}\n{row.replace('-', '')}\n" for taxon, row in given.items()))
-        timed("PRANK", "prank", f"-d={out}/in", f"-t={tree}", f"-o={out}/out", "+F", "-once", "-showanc")
-        rows = read(next(out.glob("out*anc.fas")))
-        root = Phylo.read(next(out.glob("out*anc.dnd")), "newick").root
+        timed("PRANK", "prank", f"-d={out}/in", f"-t={tree}", f"-o={out}/out", "+F", "-once")
+        rows = read(out / "out.best.fas")
     events = []
-    for parent in root.get_nonterminals():
+    for parent in Phylo.read(tree, "newick").get_nonterminals():
         for child in parent.clades:
             taxa = [tip.name for tip in child.get_terminals()]
             places = [column for column, letter in enumerate(given[taxa[0]], 1) if letter != "-"]
-            for kind, columns in changes(rows[parent.name], rows[child.name]):
+            for kind, columns in changes(presence(parent, rows), presence(child, rows)):
                 ends = [len(rows[taxa[0]][:end].replace("-", "")) for end in (columns[0], columns[-1])]
                 span = [places[min(end, len(places) - 1)] for end in ends]
                 events.append({"kind": kind, "length": len(columns), "taxa": taxa, "columns": span, "support": 1})

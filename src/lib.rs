@@ -29,6 +29,7 @@ pub mod explore;
 pub mod export;
 pub mod formats;
 pub mod gaps;
+pub mod genetic_code;
 pub mod infer;
 pub mod input;
 pub mod limits;

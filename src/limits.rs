@@ -40,7 +40,7 @@ const INFERRED_TAXA: Limit = Limit {
     what: "the number of taxa in one inference",
     remedy: "A few hundred are ample: take a subset",
 };
-const INFERRED_RESIDUES: Limit = Limit {
+pub(crate) const INFERRED_RESIDUES: Limit = Limit {
     most: 10_000_000,
     what: "the number of residues in one inference",
     remedy: "Split the alignment into regions, and run them as a study",
@@ -49,6 +49,21 @@ const INFERRED_CELLS: Limit = Limit {
     most: 60_000_000,
     what: "the number of rows times columns in one inference",
     remedy: "Take a subset of the taxa, or a shorter region",
+};
+const BARE_TAXA: Limit = Limit {
+    most: 1_000,
+    what: "the number of unaligned sequences",
+    remedy: "Align them first, with MAFFT for example",
+};
+const BARE_LENGTH: Limit = Limit {
+    most: 32_000,
+    what: "the length of an unaligned sequence",
+    remedy: "Align them first, with MAFFT for example",
+};
+const BARE_RESIDUES: Limit = Limit {
+    most: 1_000_000,
+    what: "the number of unaligned residues",
+    remedy: "Align them first, with MAFFT for example",
 };
 pub(crate) const PAPER_RESIDUES: Limit =
     Limit { most: 300_000, what: "the number of residues under the paper's method", remedy: "Use the default method" };
@@ -108,6 +123,13 @@ pub(crate) fn check_inferred(rows: &[Vec<u8>]) -> Result<(), Problem> {
     INFERRED_TAXA.check(rows.len() as u64)?;
     INFERRED_RESIDUES.check(rows.iter().map(|row| residues_in(row) as u64).sum())?;
     INFERRED_CELLS.check(rows.iter().map(|row| row.len() as u64).sum())
+}
+
+/// The limits on sequences of these lengths, which are to be aligned whole.
+pub(crate) fn check_bare(lengths: &[usize]) -> Result<(), Problem> {
+    BARE_TAXA.check(lengths.len() as u64)?;
+    lengths.iter().try_for_each(|&length| BARE_LENGTH.check(length as u64))?;
+    BARE_RESIDUES.check(lengths.iter().sum::<usize>() as u64)
 }
 
 /// Also refuses a value that is not a number.

@@ -57,6 +57,11 @@ pub fn list(items: impl IntoIterator<Item = impl Into<String>>) -> String {
     }
 }
 
+/// Quoted for a POSIX shell.
+pub(crate) fn shell_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    shlex::Quoter::new().allow_nul(true).join(words).expect("only a NUL cannot be quoted")
+}
+
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

@@ -19,7 +19,7 @@ pub fn built_trees() {
         let given: Vec<_> = cases.iter().map(|case| (case.truth, run(&setting, &case.rows, 1))).collect();
         let build = |case: &cases::Case| {
             let file = File::new("a", fasta::write(setting.substitution.alphabet, setting.tree.names(), &case.rows));
-            let dataset = Dataset::prepare(&file, None, &[], &[]).unwrap();
+            let dataset = Dataset::prepare(&file, None, &Default::default()).unwrap();
             (case.truth, infer(&dataset, &Settings::default(), &mut |_| ControlFlow::Continue(())).unwrap())
         };
         let built: Vec<_> = cases.iter().map(build).collect();

@@ -151,5 +151,9 @@ pub fn features() {
         std::fs::write(folder.join(format!("{index}.fasta")), fasta::write(Protein, tree.names(), rows)).unwrap();
         std::fs::write(folder.join(format!("{index}.nwk")), newick::write(&tree)).unwrap();
     }
-    println!("a study of 500 genes: {}", Cost::of(PROGRAM, &folder, &["study", "."]));
+    let out = tempfile::tempdir().unwrap();
+    println!(
+        "a study of 500 genes: {}",
+        Cost::of(PROGRAM, &folder, &["study", ".", "--out", out.path().to_str().unwrap()])
+    );
 }

@@ -4,7 +4,9 @@
 pub enum AlignmentProblem {
     #[error("this file holds a tree, where an alignment was expected. Give the alignment first and the tree second")]
     TreeForAlignment,
-    #[error("this is not the start of a FASTA, PHYLIP, Clustal, NEXUS or Stockholm alignment. Save it as one of these")]
+    #[error(
+        "this is not the start of a FASTA, PHYLIP, Clustal, NEXUS, Stockholm or MEGA alignment. Save it as one of these"
+    )]
     NotAnAlignment,
     #[error(
         "the header gives {declared} sequences, but {found} were read. Correct the header, or check whether the file was cut short"
@@ -14,6 +16,8 @@ pub enum AlignmentProblem {
     MoreThanDeclared(usize),
     #[error("the file holds several alignments. Save each in a file of its own")]
     SeveralAlignments,
+    #[error("this is Mauve's XMFA, which holds several blocks. Save each as a FASTA file, and run them as a study")]
+    Xmfa,
     #[error("the file reads both as sequential and as interleaved PHYLIP. Add S or I to its first line")]
     AmbiguousPhylip,
     #[error("the dots in taxon {0} could be gaps or repeats of the first row. Write gaps as - and residues in full")]
@@ -27,7 +31,7 @@ pub enum AlignmentProblem {
     )]
     RowRunsOn(String, usize),
     #[error("{0} cannot be read. Export DNA, RNA or protein with one row for each taxon")]
-    UnsupportedNexus(String),
+    Unsupported(String),
     #[error(
         "the FORMAT command makes - the MISSING symbol, so the matrix has no gaps. If they are gaps, write GAP=- MISSING=?"
     )]

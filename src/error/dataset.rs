@@ -17,15 +17,19 @@ pub enum DatasetProblem {
         "the alignment has no gaps, so it says nothing about indels. If it was trimmed, use the untrimmed alignment"
     )]
     NoGaps,
+    #[error("the sequences code for proteins that have no gaps. To count frameshifts as indels, give --genetic-code 0")]
+    NoGapsInProtein,
     #[error(
-        "every gap is at the end of its row, so the sequences are padded but not aligned. Align them first, with MAFFT \
-         for example"
+        "the sequences have no gaps and differ only at their ends, so they say nothing about indels. If this was an \
+         alignment, it is broken: check whether these were cut short: {0}"
     )]
-    OnlyPadded,
+    OnlyEndsDiffer(String),
     #[error("every branch length is zero. Use a tree with lengths in substitutions per site")]
     ZeroTree,
     #[error("the tree has no tip for {0}. Make the names agree, or remove those sequences")]
     NotInTree(String),
+    #[error("the tree has no tip for {described}. Make the names agree, or go on without them ({})", options(rows))]
+    FewNotInTree { described: String, rows: Vec<String> },
     #[error("no sequence is called {0}, so it cannot be left out. Check the name")]
     NoSuchTaxon(String),
     #[error("no sequence that is analysed is called {0}, so it cannot be the outgroup. Check the name")]
@@ -41,4 +45,8 @@ pub enum DatasetProblem {
          gaps. Rates are measured against substitutions, so add more distant sequences"
     )]
     OnlyGapsDiffer(usize),
+}
+
+fn options(excluded: &[String]) -> String {
+    crate::wording::shell_words(excluded.iter().flat_map(|name| ["--exclude", name]))
 }

@@ -10,4 +10,6 @@ pub enum ValueProblem {
     RemotePrior { what: &'static str, low: f64, high: f64 },
     #[error("{what} is past the limit of {limit}. {remedy}")]
     PastLimit { what: &'static str, limit: String, remedy: &'static str },
+    #[error("there is no such genetic code. Choose among {0}")]
+    UnknownCode(String),
 }

@@ -1,8 +1,9 @@
 //! The most probable model put to use: its tree, and new alignments along it.
 
+use super::simulated::SimulatedStudy;
 use crate::RunError;
 use crate::error::{DatasetProblem, InputError, Problem, SavedProblem};
-use crate::formats::{self, File, fasta, newick};
+use crate::formats::{self, File, newick};
 use crate::input::read_tree;
 use crate::pipeline::batch::{Batch, Source};
 use crate::report::AlignerChoice;
@@ -65,11 +66,9 @@ pub fn alignments(report: &Report, count: usize) -> Result<Vec<(String, String)>
     let realign = report.settings.aligner == AlignerChoice::Mafft;
     let batch =
         Batch::new(&tree, Source::Sample(report.posterior.clone()), &report.substitution, realign, report.seed)?;
-    let mut files = Vec::new();
-    for (number, (_, rows)) in (1..).zip(batch.alignments(0..count)?) {
-        let alignment = fasta::write(report.substitution.alphabet, tree.names(), &rows);
-        files.push((format!("simulated-{number:02}.fasta"), alignment));
-        files.push((format!("simulated-{number:02}.nwk"), newick::write(&tree) + "\n"));
-    }
+    let mut study = SimulatedStudy::new(&tree, report.substitution.alphabet, count);
+    let mut files: Vec<_> =
+        batch.alignments(0..count)?.iter().flat_map(|(truth, rows)| study.add(truth, rows)).collect();
+    files.push(study.truth());
     Ok(files)
 }

@@ -6,7 +6,7 @@ use crate::input::Root;
 use crate::model::{Family, Quantity};
 use crate::report::Report;
 use crate::report::{AlignerChoice, Method, Settings};
-use crate::wording::{count, list, probability, significant};
+use crate::wording::{count, list, probability, shell_words, significant};
 
 /// How the text cites each source, and its entry.
 const SOURCES: [(&str, &str); 7] = [
@@ -44,25 +44,9 @@ const SOURCES: [(&str, &str); 7] = [
 pub fn command_line(input: &Overview, settings: &Settings) -> String {
     let path = |name: &String| if name.starts_with('-') { format!("./{name}") } else { name.clone() };
     let tree = input.tree_file.iter().filter(|&tree| *tree != input.alignment_file);
-    let mut words: Vec<String> = [&input.alignment_file].into_iter().chain(tree).map(path).collect();
-    let mut option = |name: &str, value: String| words.extend([format!("--{name}"), value]);
-    option("method", settings.method.name().into());
-    option("aligner", if settings.aligner == AlignerChoice::Mafft { "mafft" } else { "none" }.into());
-    option("effort", settings.effort.name().into());
-    option("seed", settings.seed.to_string());
-    settings
-        .priors
-        .iter()
-        .for_each(|(quantity, [low, high])| option("prior", format!("{}={low},{high}", quantity.name())));
-    settings.exclude.iter().for_each(|name| option("exclude", name.clone()));
-    settings.outgroup.iter().for_each(|name| option("outgroup", name.clone()));
-    settings.reference.iter().for_each(|name| option("reference", name.clone()));
-    if !settings.events.is_auto() {
-        option("events", settings.events.name().into());
-    }
-    words.extend(settings.build_tree.then(|| "--build-tree".into()));
-    let quoted = shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str));
-    format!("indelscope infer {}", quoted.expect("only a NUL cannot be quoted"))
+    let words: Vec<String> =
+        [&input.alignment_file].into_iter().chain(tree).map(path).chain(settings.options()).collect();
+    format!("indelscope infer {}", shell_words(words.iter().map(String::as_str)))
 }
 
 pub fn methods(report: &Report) -> String {
@@ -86,8 +70,12 @@ fn data(report @ Report { input, settings, version, .. }: &Report) -> String {
     if let unknown @ 1.. = input.taxa.saturating_sub(report.analysed_taxa()) {
         text += &format!(" Of these sequences, we left out {unknown} that consisted mostly of unknown residues.");
     }
+    if input.bare {
+        text += " The sequences were aligned by the program itself.";
+    }
     if input.translated {
-        text += " The sequences were translated and analysed as protein.";
+        let code = settings.genetic_code.map_or(String::new(), |number| format!(" by NCBI's table {number}"));
+        text += &format!(" The sequences were translated{code} and analysed as protein.");
     }
     if input.built_tree {
         text += " The tree was built from the alignment by neighbour joining (Saitou and Nei 1987).";

@@ -4,17 +4,21 @@ pub mod ancestry;
 pub mod fitted;
 mod html;
 mod methods;
+pub mod simulated;
 pub mod simulators;
 
 pub use html::html;
 pub use methods::{command_line, methods};
 
 use crate::alignment_view::AlignmentView;
+use crate::formats::fasta;
 use crate::plot::{self, REPORT_FIGURES, STUDY_FIGURES, report_figures};
 use crate::report::Report;
 use crate::study::{Study, Summary};
 
 pub const REPORT: &str = "report.json";
+/// Of bare sequences: the alignment whose columns the report counts.
+const ALIGNED: &str = "aligned.fasta";
 pub const STUDY_TABLE: &str = "study.tsv";
 
 /// Every path that [`files`] gives for one report or another, for use before there is a report.
@@ -25,8 +29,13 @@ pub fn possible_paths() -> Vec<String> {
     let simulators =
         ["alisim.sh", "alisim-tree.nwk", "alisim-lengths.txt", "control.txt", "insertions.txt", "deletions.txt"]
             .map(|name| format!("simulators/{name}"));
-    let events = ancestry::OF_REPORT.into_iter().chain(ancestry::OF_ALIGNMENT).map(String::from);
+    let events = ancestry::OF_REPORT.into_iter().chain(paths_of_alignment()).map(String::from);
     texts.into_iter().chain(figures).chain(simulators).chain(events).collect()
+}
+
+/// Those of them that a report alone cannot give.
+pub fn paths_of_alignment() -> impl Iterator<Item = &'static str> {
+    ancestry::OF_ALIGNMENT.into_iter().chain([ALIGNED])
 }
 
 /// The paths that [`summary_files`] gives.
@@ -54,12 +63,16 @@ pub fn files(report: &Report, view: Option<&AlignmentView>) -> Vec<(String, Stri
         .into_iter()
         .map(|(name, text)| (format!("simulators/{name}"), text));
     let figures = plot::files(report_figures(report), report);
+    let aligned = view.filter(|_| report.input.bare).map(|AlignmentView { alignment, .. }| {
+        (ALIGNED.to_owned(), fasta::write(alignment.alphabet, &alignment.names, &alignment.rows))
+    });
     let events = report.history().into_iter().flat_map(|history| ancestry::files(&history, view));
     texts
         .map(|(name, text)| (name.to_owned(), text))
         .into_iter()
         .chain(figures)
         .chain(simulators)
+        .chain(aligned)
         .chain(events)
         .collect()
 }

@@ -24,7 +24,9 @@ pub fn files(report: &Report) -> Result<Files, Problem> {
 pub fn for_model(tree: &Tree, mut parameters: Parameters, substitution: &Substitution) -> Files {
     parameters.insertion_rate /= substitution.scale;
     parameters.deletion_rate /= substitution.scale;
-    let tree = newick::write(&tree.scaled(substitution.scale).with_plain_names(""));
+    // INDELible keeps the name ROOT for itself, and writes nothing if a tip has it.
+    let renamed = tree.renamed(|name| if name == "ROOT" { "ROOT_".into() } else { name.clone() });
+    let tree = newick::write(&renamed.scaled(substitution.scale).with_plain_names(""));
     [alisim(&tree, &parameters, substitution), indelible(&tree, &parameters, substitution)].concat()
 }
 
@@ -36,26 +38,36 @@ fn laws(parameters: &Parameters) -> [(&'static str, LengthLaw); 2] {
     [("insertions", parameters.insertion_law()), ("deletions", parameters.deletion_law())]
 }
 
+/// AliSim refuses an exponent of 1 or less, and aborts just above that.
+const LEAST_EXPONENT: f64 = 1.03;
+
+/// IQ-TREE has had AliSim since 2.2, and its name changes with each major version.
+const FIND_IQTREE: &str = "\
+#!/bin/sh
+for iqtree in iqtree3 iqtree2 iqtree ''; do
+  [ -n \"$iqtree\" ] || { echo 'AliSim needs IQ-TREE 2.2 or later on PATH.' >&2; exit 1; }
+  if \"$iqtree\" --version 2>/dev/null | grep -Eq 'version (2\\.([2-9]|[1-9][0-9])|[3-9])\\.'; then break; fi
+done
+cd \"$(dirname \"$0\")\" || exit
+";
+
 /// `GEO` takes the mean, and `POW` the exponent and the longest length. A user's law is a list to draw from evenly.
 fn alisim(tree: &str, parameters: &Parameters, substitution: &Substitution) -> Files {
     let mut files = vec![("alisim-tree.nwk".to_owned(), format!("{tree}\n"))];
-    let [gained, lost] = laws(parameters).map(|(name, LengthLaw { family, shape })| match family {
-        Family::Zipf => format!("POW{{{}/{MAX_LENGTH}}}", numbers([shape], "")),
+    let mut listed = String::new();
+    let [gained, lost] = laws(parameters).map(|(name, law @ LengthLaw { family, shape })| match family {
+        Family::Zipf if shape >= LEAST_EXPONENT => format!("POW{{{}/{MAX_LENGTH}}}", numbers([shape], "")),
         Family::Geometric => format!("GEO{{{}}}", numbers([1.0 / shape], "")),
-        Family::Poisson => name.to_owned(),
+        _ => {
+            let copies = law.probabilities().map(|p| (10_000.0 * p).round() as usize);
+            let lengths: String =
+                (1..).zip(copies).map(|(length, copies)| format!(" {length}").repeat(copies)).collect();
+            listed += &format!("{name}{lengths}\n");
+            name.to_owned()
+        }
     });
-    let mut lists = "";
-    if parameters.family == Family::Poisson {
-        let list = |(name, law): (&str, LengthLaw)| {
-            let copies = law.probabilities().map(|p| (2_000.0 * p).round() as usize);
-            format!(
-                "{name}{}\n",
-                (1..).zip(copies).map(|(length, copies)| format!(" {length}").repeat(copies)).collect::<String>()
-            )
-        };
-        files.push(("alisim-lengths.txt".to_owned(), laws(parameters).map(list).concat()));
-        lists = " --distribution alisim-lengths.txt";
-    }
+    let lists = if listed.is_empty() { "" } else { " --distribution alisim-lengths.txt" };
+    files.extend((!listed.is_empty()).then(|| ("alisim-lengths.txt".to_owned(), listed)));
     let exchanges = substitution.kappa.map_or("WAG".to_owned(), |kappa| format!("HKY{{{}}}", numbers([kappa], "")));
     let model = format!(
         "{exchanges}+F{{{}}}+G{RATE_CLASSES}{{{}}}",
@@ -63,7 +75,7 @@ fn alisim(tree: &str, parameters: &Parameters, substitution: &Substitution) -> F
         numbers([substitution.gamma_shape], "")
     );
     let command = format!(
-        "iqtree2 --alisim simulated -t alisim-tree.nwk -m '{model}' --length {} --indel {} --indel-size '{gained},{lost}'{lists}\n",
+        "{FIND_IQTREE}\"$iqtree\" --alisim simulated -t alisim-tree.nwk -m '{model}' --length {} --indel {} --indel-size '{gained},{lost}'{lists}\n",
         parameters.root_length,
         numbers([parameters.insertion_rate, parameters.deletion_rate], ",")
     );

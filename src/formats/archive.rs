@@ -1,21 +1,26 @@
-//! Zip archives, in and out.
+//! Zip archives, in and out, and tar archives in.
 
 use crate::error::{FileProblem, InputError, Problem};
-use crate::formats::File;
+use crate::formats::{File, GZIP_MAGIC};
 use crate::limits;
+use flate2::read::MultiGzDecoder;
 use std::io::{Cursor, Read, Write};
 use zip::{ZipArchive, ZipWriter};
 
-/// Replaces each file named `.zip` by what it holds, in a folder named after it. One that is damaged stays as it
-/// is, to be listed as unused, unless it is all there is.
+const ENDINGS: [&str; 4] = [".zip", ".tar.gz", ".tgz", ".tar"];
+
+/// Replaces each file that is named as an archive by what it holds, in a folder named after it. One that is damaged
+/// stays as it is, to be listed as unused, unless it is all there is.
 pub fn unpack(files: Vec<File>) -> Result<Vec<File>, InputError> {
     let alone = files.len() == 1;
-    let (archives, mut plain): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|file| file.name.to_lowercase().ends_with(".zip"));
+    let ending = |file: &File| ENDINGS.into_iter().find(|ending| file.name.to_lowercase().ends_with(ending));
+    let (archives, mut plain): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| ending(file).is_some());
     for archive in archives {
         let before = plain.len();
-        let folder = format!("{}/", &archive.name[..archive.name.len() - ".zip".len()]);
-        match unpack_into(&archive, &folder, &mut plain) {
+        let ending = ending(&archive).unwrap_or_default();
+        let folder = format!("{}/", &archive.name[..archive.name.len() - ending.len()]);
+        let unpack = if ending == ".zip" { unpack_into } else { untar_into };
+        match unpack(&archive, &folder, &mut plain) {
             Err(Problem::File(FileProblem::DamagedArchive(_))) if !alone => {
                 plain.truncate(before);
                 plain.push(archive);
@@ -60,6 +65,30 @@ fn unpack_into(file: &File, folder: &str, files: &mut Vec<File>) -> Result<(), P
     Ok(())
 }
 
+fn untar_into(file: &File, folder: &str, files: &mut Vec<File>) -> Result<(), Problem> {
+    let damaged = |error: std::io::Error| FileProblem::DamagedArchive(error.to_string());
+    let bytes = &file.bytes[..];
+    let source: Box<dyn Read> =
+        if bytes.starts_with(GZIP_MAGIC) { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+    let mut total: u64 = files.iter().map(|file| file.bytes.len() as u64).sum();
+    // Headers and names take room too, and are read before their size can be checked.
+    let mut archive = tar::Archive::new(source.take(limits::STUDY_BYTES.most + (128 << 20)));
+    for entry in archive.entries().map_err(damaged)? {
+        let mut entry = entry.map_err(damaged)?;
+        total = total.saturating_add(entry.size());
+        limits::STUDY_BYTES.check(total).and(limits::STUDY_FILES.check(files.len() as u64 + 1))?;
+        let path = String::from_utf8_lossy(&entry.path_bytes()).trim_start_matches("./").to_owned();
+        if entry.header().entry_type().is_file() && !is_clutter(&path) {
+            let mut bytes = Vec::new();
+            if entry.read_to_end(&mut bytes).map_err(damaged)? as u64 != entry.size() {
+                return Err(FileProblem::DamagedArchive(format!("{path} is cut short")).into());
+            }
+            files.push(File::new(format!("{folder}{path}"), bytes));
+        }
+    }
+    Ok(())
+}
+
 /// From paths, which must differ, and their contents.
 pub fn pack(files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>) -> Vec<u8> {
     let attempt = || -> zip::result::ZipResult<_> {
@@ -73,9 +102,9 @@ pub fn pack(files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>) -> Vec<
     attempt().expect("the paths differ, and memory takes every write").into_inner()
 }
 
-/// What an operating system leaves in folders and archives.
+/// What an operating system leaves in folders and archives, and OrthoFinder's vast scratch folder.
 pub fn is_clutter(path: &str) -> bool {
-    path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX" || part == "Thumbs.db")
+    path.split('/').any(|part| part.starts_with('.') || ["__MACOSX", "Thumbs.db", "WorkingDirectory"].contains(&part))
 }
 
 #[cfg(test)]

@@ -2,8 +2,7 @@
 
 use super::dots::resolve_evident_matches;
 use super::lines;
-use super::records::{Records, into_alignment};
-use crate::alignment::Alignment;
+use super::records::{Parsed, Records, into_alignment};
 use crate::error::{AlignmentProblem, AtLine, Fault, FileProblem};
 use std::collections::HashMap;
 
@@ -19,6 +18,15 @@ pub(crate) struct Blocks {
 impl Blocks {
     pub(crate) fn end_block(&mut self) {
         self.block += 1;
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.seen.contains_key(name)
+    }
+
+    /// For a row that was added in this block.
+    pub(crate) fn extend(&mut self, name: &str, piece: &str) {
+        self.records.0[self.seen[name].0].extend(piece);
     }
 
     pub(crate) fn add(&mut self, name: &str, piece: &str, line: usize) -> Result<(), Fault> {
@@ -47,13 +55,14 @@ fn first_line(text: &str) -> &str {
 pub(crate) fn is_clustal(text: &str) -> bool {
     let line = first_line(text);
     ["CLUSTAL", "MUSCLE", "PROBCONS", "MSAPROBS", "Kalign"].iter().any(|program| line.starts_with(program))
+        || (line.to_lowercase().contains("multiple sequence alignment") && !line.starts_with(['>', '#', ';']))
 }
 
 pub(crate) fn is_stockholm(text: &str) -> bool {
     first_line(text).strip_prefix('#').is_some_and(|rest| rest.trim_start().starts_with("STOCKHOLM"))
 }
 
-pub(crate) fn read_clustal(text: &str) -> Result<Alignment, Fault> {
+pub(crate) fn read_clustal(text: &str) -> Result<Parsed, Fault> {
     let mut blocks = Blocks::default();
     for (number, line) in lines(text).skip_while(|(_, line)| line.trim().is_empty()).skip(1) {
         // A line that starts with a space marks the conserved columns.
@@ -67,7 +76,7 @@ pub(crate) fn read_clustal(text: &str) -> Result<Alignment, Fault> {
     into_alignment(blocks.records.0, None)
 }
 
-pub(crate) fn read_stockholm(text: &str) -> Result<Alignment, Fault> {
+pub(crate) fn read_stockholm(text: &str) -> Result<Parsed, Fault> {
     let mut blocks = Blocks::default();
     let mut lines = lines(text);
     loop {

@@ -2,7 +2,7 @@
 
 use super::dots::resolve_evident_matches;
 use super::lines;
-use super::records::{Record, Records, into_alignment};
+use super::records::{Parsed, Record, Records, into_alignment};
 use crate::alignment::Alignment;
 use crate::alphabet::Alphabet;
 use crate::error::{AlignmentProblem, AtLine, Fault};
@@ -38,6 +38,7 @@ pub(super) fn records(text: &str) -> Result<Vec<Record>, Fault> {
                     lines.next();
                 }
             }
+            (None, Some(_)) if line.starts_with('=') => return Err(AlignmentProblem::Xmfa.at(number)),
             (None, Some(record)) => record.extend(line),
             (None, None) => return Err(AlignmentProblem::NotAnAlignment.at(number)),
         }
@@ -46,8 +47,12 @@ pub(super) fn records(text: &str) -> Result<Vec<Record>, Fault> {
     Ok(records.0)
 }
 
-pub fn read(text: &str) -> Result<Alignment, Fault> {
+pub(super) fn parse(text: &str) -> Result<Parsed, Fault> {
     into_alignment(records(text)?, None)
+}
+
+pub fn read(text: &str) -> Result<Alignment, Fault> {
+    parse(text)?.strict()
 }
 
 /// One line for each sequence.

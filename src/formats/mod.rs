@@ -4,6 +4,7 @@ pub mod archive;
 mod blocks;
 mod dots;
 pub mod fasta;
+mod mega;
 pub mod newick;
 mod nexus;
 mod phylip;
@@ -12,6 +13,7 @@ mod scanner;
 mod sequences;
 pub mod table;
 
+pub(crate) use records::Parsed;
 pub use sequences::read_sequences;
 
 use crate::alignment::Alignment;
@@ -105,10 +107,9 @@ fn content_of(text: &str) -> Content {
     } else if blocks::is_stockholm(text) {
         Holds { alignment: true, tree: blocks::stockholm_tree(text).is_some() }
     } else {
-        Holds {
-            alignment: fasta::recognises(text) || blocks::is_clustal(text) || phylip::recognises(text),
-            tree: newick::recognises(text),
-        }
+        let alignment =
+            fasta::recognises(text) || mega::recognises(text) || blocks::is_clustal(text) || phylip::recognises(text);
+        Holds { alignment, tree: newick::recognises(text) || tree_after_rows(text).is_some() }
     };
     match (alignment, tree) {
         (true, true) => Content::AlignmentAndTree,
@@ -119,7 +120,11 @@ fn content_of(text: &str) -> Content {
     }
 }
 
-/// Reads FASTA, PHYLIP, Clustal, NEXUS or Stockholm, known by its content.
+fn tree_after_rows(text: &str) -> Option<usize> {
+    if fasta::recognises(text) || phylip::recognises(text) { newick::start_after_rows(text) } else { None }
+}
+
+/// Reads FASTA, PHYLIP, Clustal, NEXUS, Stockholm or MEGA, known by its content.
 ///
 /// ```
 /// use indelscope::formats::read_alignment;
@@ -129,13 +134,19 @@ fn content_of(text: &str) -> Content {
 /// assert_eq!(alignment.columns(), 8);
 /// ```
 pub fn read_alignment(text: &str) -> Result<Alignment, Fault> {
+    parse(text)?.strict()
+}
+
+/// The same, but the rows may be bare sequences, or hold only gaps.
+pub(crate) fn parse(text: &str) -> Result<Parsed, Fault> {
     match text {
+        _ if mega::recognises(text) => mega::read(text),
         _ if nexus::recognises(text) => nexus::read_alignment(text),
         _ if blocks::is_stockholm(text) => blocks::read_stockholm(text),
         _ if blocks::is_clustal(text) => blocks::read_clustal(text),
         _ if phylip::recognises(text) => phylip::read(text),
         _ if newick::recognises(text) => Err(AlignmentProblem::TreeForAlignment.into()),
-        _ => fasta::read(text),
+        _ => fasta::parse(&text[..tree_after_rows(text).unwrap_or(text.len())]),
     }
 }
 
@@ -161,7 +172,7 @@ pub(crate) fn read_versioned<T: DeserializeOwned>(
     }
 }
 
-/// Reads Newick, or the tree in a NEXUS or Stockholm file.
+/// Reads Newick, or the tree in an alignment's file.
 ///
 /// ```
 /// use indelscope::formats::read_tree;
@@ -176,6 +187,10 @@ pub fn read_tree(text: &str) -> Result<Draft, Fault> {
         _ if nexus::recognises(text) => nexus::read_tree(text),
         _ if blocks::is_stockholm(text) => {
             newick::read(&blocks::stockholm_tree(text).ok_or(TreeProblem::AlignmentForTree)?)
+        }
+        // With the line ends before it, so that errors count lines rightly.
+        _ if let Some(start) = tree_after_rows(text) => {
+            newick::read(&(text[..start].replace(|c| c != '\n' && c != '\r', " ") + &text[start..]))
         }
         _ if content_of(text) == Content::Alignment => Err(TreeProblem::AlignmentForTree.into()),
         _ => newick::read(text),

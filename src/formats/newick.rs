@@ -1,7 +1,7 @@
-//! Newick trees with branch lengths. Labels of inner nodes and bracketed comments are skipped.
+//! Newick trees with branch lengths. Support values and bracketed comments are skipped.
 
 use super::scanner::Scanner;
-use crate::error::{AlignmentProblem, Fault, TreeProblem};
+use crate::error::{AlignmentProblem, AtLine, Fault, TreeProblem};
 use crate::limits;
 use crate::tree::{Draft, DraftNode, Tree};
 use std::collections::HashSet;
@@ -9,6 +9,8 @@ use std::fmt::Write;
 
 /// Negative lengths nearer to zero than this are rounding errors.
 const ROUNDING: f64 = 1e-6;
+/// Neighbour joining gives slightly negative ones: down to this, or to this share of the tree's length.
+const SLIGHT: [f64; 2] = [0.02, 0.01];
 const PUNCTUATION: [char; 5] = ['(', ')', ',', ':', ';'];
 
 pub(crate) fn recognises(text: &str) -> bool {
@@ -24,10 +26,19 @@ fn past_counts(text: &str) -> Scanner<'_> {
 
 pub fn read(text: &str) -> Result<Draft, Fault> {
     let mut scanner = past_counts(text);
+    let counts = &text[..text.len() - scanner.rest().len()];
     let mut found = None;
     loop {
         let draft = parse(&mut scanner)?;
         keep_one(&mut found, draft, &scanner)?;
+        // PAML reads as many trees as it is told of, and its examples have notes after them.
+        let is_closed = scanner.take(';')?;
+        let (line, _) = scanner.rest().split_once(['\n', '\r']).unwrap_or((scanner.rest(), ""));
+        let is_last = counts.split_whitespace().last() == Some("1");
+        let has_notes = line.trim().is_empty() && !scanner.rest().contains(");");
+        if is_closed && (is_last || has_notes && !scanner.rest().trim_start().starts_with('(')) {
+            return Ok(found.expect("one was just kept"));
+        }
         while scanner.take(';')? {}
         match scanner.clone().peek()? {
             None => return Ok(found.expect("one was just kept")),
@@ -35,6 +46,15 @@ pub fn read(text: &str) -> Result<Draft, Fault> {
             Some(_) => return Err(unexpected(&mut scanner)),
         }
     }
+}
+
+/// Where a tree starts that follows an alignment in its file, as Datamonkey asks.
+pub(super) fn start_after_rows(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let starts_line = |&at: &usize| {
+        bytes[..at].iter().rev().find(|byte| !b" \t".contains(byte)).is_some_and(|byte| b"\n\r".contains(byte))
+    };
+    memchr::memchr_iter(b'(', bytes).find(starts_line).filter(|&at| text[at..].contains(':'))
 }
 
 /// MrBayes writes its consensus twice, with and without support values, so a tree may be repeated.
@@ -58,6 +78,9 @@ pub(super) fn parse(scanner: &mut Scanner) -> Result<Draft, Fault> {
     let mut current = 0;
     let mut depth = 0;
     let mut names = HashSet::new();
+    let mut inner_labels = Vec::new();
+    // Each negative length, with its line.
+    let mut negatives = Vec::new();
     loop {
         while scanner.take('(')? {
             nodes.push(DraftNode { parent: current, ..DraftNode::default() });
@@ -81,14 +104,19 @@ pub(super) fn parse(scanner: &mut Scanner) -> Result<Draft, Fault> {
         loop {
             let length = length(scanner)?;
             let next = match scanner.clone().peek()? {
-                None | Some(';' | '(') if current == 0 => return Ok(Draft { nodes, unrooted }),
+                None | Some(';' | '(') if current == 0 => {
+                    check_negatives(&negatives, &nodes)?;
+                    return Ok(Draft { nodes, unrooted, inner_labels, negative_branches: negatives.len() });
+                }
                 Some(next @ (',' | ')')) if current > 0 => next,
                 None | Some(';') => return Err(scanner.fault(TreeProblem::UnclosedBracket(depth).into())),
                 Some(_) => return Err(unexpected(scanner)),
             };
             let node = &mut nodes[current];
             let place = || node.name.as_ref().map_or("an inner node".into(), |name| format!("taxon {name}"));
-            node.branch_length = length.ok_or_else(|| scanner.fault(TreeProblem::MissingLength(place()).into()))?;
+            let length = length.ok_or_else(|| scanner.fault(TreeProblem::MissingLength(place()).into()))?;
+            negatives.extend((length < -ROUNDING).then_some((length, scanner.line)));
+            node.branch_length = if length > 0.0 { length } else { 0.0 };
             scanner.take(next)?;
             current = node.parent;
             if next == ',' {
@@ -97,8 +125,16 @@ pub(super) fn parse(scanner: &mut Scanner) -> Result<Draft, Fault> {
                 break;
             }
             depth -= 1;
-            label(scanner)?;
+            inner_labels.extend(Some(label(scanner)?).filter(|label| label.contains(char::is_alphabetic)));
         }
+    }
+}
+
+fn check_negatives(negatives: &[(f64, usize)], nodes: &[DraftNode]) -> Result<(), Fault> {
+    let slight = SLIGHT[0].max(SLIGHT[1] * nodes.iter().map(|node| node.branch_length).sum::<f64>());
+    match negatives.iter().find(|(length, _)| *length < -slight) {
+        Some(&(length, line)) => Err(TreeProblem::NegativeLength(length).at(line)),
+        None => Ok(()),
     }
 }
 
@@ -111,8 +147,8 @@ fn length(scanner: &mut Scanner) -> Result<Option<f64>, Fault> {
         return Ok(None);
     }
     let mut word = label(scanner)?;
-    // PAML marks branches and clades with #1 and $1.
-    word.truncate(word.split(['#', '$']).next().unwrap_or("").trim_end().len());
+    // PAML marks branches and clades with #1 and $1, and HyPhy with {Foreground}.
+    word.truncate(word.split(['#', '$', '{']).next().unwrap_or("").trim_end().len());
     // In "a:0,12)" the digits after the comma cannot be a tip, since no length follows them.
     let digits = |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) && word.parse::<f64>().is_ok();
     if let Some(rest) = scanner.rest().strip_prefix(',').filter(|_| word.parse::<i64>().is_ok())
@@ -123,10 +159,9 @@ fn length(scanner: &mut Scanner) -> Result<Option<f64>, Fault> {
         return Err(scanner.fault(TreeProblem::DecimalComma(format!("{word},{}", fraction.trim_end())).into()));
     }
     match word.parse::<f64>() {
-        Ok(length) if length < -ROUNDING => Err(scanner.fault(TreeProblem::NegativeLength(length).into())),
         Ok(length) if !length.is_nan() => {
             limits::BRANCH_LENGTH.check(length.ceil() as u64).map_err(|problem| scanner.fault(problem))?;
-            Ok(Some(if length > 0.0 { length } else { 0.0 }))
+            Ok(Some(length))
         }
         _ => Err(scanner.fault(TreeProblem::BadLength(word.chars().take(40).collect()).into())),
     }

@@ -4,9 +4,8 @@ use super::Holds;
 use super::blocks::Blocks;
 use super::dots::{resolve_evident_matches, resolve_matches};
 use super::newick;
-use super::records::{Records, into_alignment};
+use super::records::{Parsed, Records, into_alignment};
 use super::scanner::Scanner;
-use crate::alignment::Alignment;
 use crate::alphabet::Alphabet;
 use crate::error::{AlignmentProblem, AtLine, Fault, FileProblem, Problem, TreeProblem};
 use crate::limits;
@@ -127,7 +126,7 @@ pub fn read_tree(text: &str) -> Result<Draft, Fault> {
     Ok(draft)
 }
 
-pub fn read_alignment(text: &str) -> Result<Alignment, Fault> {
+pub(super) fn read_alignment(text: &str) -> Result<Parsed, Fault> {
     let mut commands = Commands::new(text);
     let mut found = None;
     let mut settings = HashMap::<String, String>::new();
@@ -172,25 +171,21 @@ fn alphabet(settings: &HashMap<String, String>) -> Result<Option<Alphabet>, Prob
                     .any(|part| kinds.iter().any(|kind| part.contains(kind)))
             };
             let uniform = !has(&["STANDARD:", "RESTRICTION:"]) && has(&["DNA:", "RNA:"]) != has(&["PROTEIN:"]);
-            if uniform {
-                Ok(None)
-            } else {
-                Err(AlignmentProblem::UnsupportedNexus("a mix of data types".into()).into())
-            }
+            if uniform { Ok(None) } else { Err(AlignmentProblem::Unsupported("a mix of data types".into()).into()) }
         }
-        Some(other) => Err(AlignmentProblem::UnsupportedNexus(format!("DATATYPE={other}")).into()),
+        Some(other) => Err(AlignmentProblem::Unsupported(format!("DATATYPE={other}")).into()),
     }
 }
 
-fn matrix(scanner: &mut Scanner, settings: &HashMap<String, String>, taxa: &[String]) -> Result<Alignment, Fault> {
+fn matrix(scanner: &mut Scanner, settings: &HashMap<String, String>, taxa: &[String]) -> Result<Parsed, Fault> {
     let setting = |key: &str| settings.get(key).map(String::as_str);
     let is_on = |key: &str| setting(key).is_some_and(|value| value != "NO");
     let number = |key: &str| setting(key).and_then(|value| value.parse::<usize>().ok());
     if is_on("TRANSPOSE") {
-        return Err(scanner.fault(AlignmentProblem::UnsupportedNexus("TRANSPOSE".into()).into()));
+        return Err(scanner.fault(AlignmentProblem::Unsupported("TRANSPOSE".into()).into()));
     }
     let columns = number("NCHAR")
-        .ok_or_else(|| scanner.fault(AlignmentProblem::UnsupportedNexus("a matrix without NCHAR".into()).into()))?;
+        .ok_or_else(|| scanner.fault(AlignmentProblem::Unsupported("a matrix without NCHAR".into()).into()))?;
     limits::COLUMNS.check(columns as u64)?;
     let interleaved = is_on("INTERLEAVE");
     let labelled = !is_on("NOLABELS") && setting("LABELS") != Some("NO");
@@ -201,10 +196,17 @@ fn matrix(scanner: &mut Scanner, settings: &HashMap<String, String>, taxa: &[Str
         != ';'
     {
         let line = scanner.line;
-        let name = match labelled {
+        let mut name = match labelled {
             true => scanner.word(|c| c.is_whitespace() || c == ';')?,
             false => unlabelled.next().cloned().unwrap_or_default(),
         };
+        // To NEXUS an underscore is a space and case is nothing, so a later block may spell a name in another way.
+        let rows = &blocks.records.0;
+        let is_past_first_block = number("NTAX").is_some_and(|taxa| rows.len() >= taxa);
+        if interleaved && is_past_first_block && !blocks.has(&name) {
+            let plain = |name: &str| name.replace('_', " ").to_lowercase();
+            name = rows.iter().find(|row| plain(&row.name) == plain(&name)).map_or(name, |row| row.name.clone());
+        }
         if interleaved && blocks.records.0.first().is_some_and(|first| first.name == name) {
             blocks.end_block();
         }

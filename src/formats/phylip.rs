@@ -5,10 +5,10 @@
 
 use super::dots::{has_dots, resolve_evident_matches};
 use super::lines;
-use super::records::{Record, Records, into_alignment};
-use crate::alignment::Alignment;
+use super::records::{Parsed, Record, Records, into_alignment};
 use crate::error::{AlignmentProblem, AtLine, Fault, FileProblem};
 use crate::limits;
+use std::iter::Peekable;
 
 struct Header {
     taxa: usize,
@@ -49,15 +49,14 @@ fn strict_name(line: &str) -> (&str, &str) {
     line.split_at(line.char_indices().nth(10).map_or(line.len(), |(at, _)| at))
 }
 
-pub fn read(text: &str) -> Result<Alignment, Fault> {
+pub(super) fn read(text: &str) -> Result<Parsed, Fault> {
     let mut body = lines(text).filter(|(_, line)| !line.trim().is_empty()).peekable();
     let Header { taxa, columns, options } =
         body.next().and_then(|(_, line)| header(line)).ok_or(AlignmentProblem::NotAnAlignment)?;
     limits::TAXA.check(taxa as u64).and(limits::COLUMNS.check(columns as u64))?;
-    // PAML's option G is followed by a line that lists the genes' lengths.
-    body.next_if(|(_, line)| {
-        options.contains('G') && line.trim_start().strip_prefix('G').is_some_and(|rest| header(rest).is_some())
-    });
+    if options.contains('G') {
+        skip_genes(&mut body, columns);
+    }
 
     let mut likeliest_fault = Fault::from(FileProblem::CutShort("the header's sequences"));
     let mut most_whole = None;
@@ -92,6 +91,24 @@ pub fn read(text: &str) -> Result<Alignment, Fault> {
         }
     }
     Err(likeliest_fault)
+}
+
+/// PAML's option G is followed by a line with the number of genes. After that come their lengths, or a digit for each
+/// site or codon that says which gene it is in.
+fn skip_genes<'a>(body: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>, columns: usize) {
+    let numbers =
+        |line: &'a str| line.trim_start().strip_prefix('G').filter(|rest| is_ruler(rest) && !rest.trim().is_empty());
+    let Some((_, line)) = body.next_if(|(_, line)| numbers(line).is_some()) else { return };
+    let mut words = numbers(line).unwrap_or_default().split_whitespace().skip(1).peekable();
+    let has_lengths = words.peek().is_some() && words.clone().all(|word| word.len() < 7);
+    let mut marks: usize = words.map(str::len).sum();
+    while !has_lengths
+        && marks < columns
+        && 3 * marks != columns
+        && let Some((_, line)) = body.next_if(|(_, line)| is_ruler(line))
+    {
+        marks += line.split_whitespace().map(str::len).sum::<usize>();
+    }
 }
 
 /// To PAML a dot always repeats the first row. Where the letters belie that, dots are gaps, unless dashes are.

@@ -1,6 +1,6 @@
 //! From named rows of letters, as any format gives them, to a checked alignment.
 
-use crate::alignment::Alignment;
+use crate::alignment::{Alignment, residues_in};
 use crate::alphabet::{Alphabet, GAP};
 use crate::error::{AlignmentProblem, AtLine, DatasetProblem, Fault};
 use crate::limits;
@@ -11,6 +11,28 @@ pub(crate) struct Record {
     /// Where the record starts.
     pub line: usize,
     pub letters: Vec<u8>,
+}
+
+/// A file's rows, of which some may hold only gaps.
+#[derive(PartialEq)]
+pub(crate) struct Parsed {
+    pub alignment: Alignment,
+    /// Whether the rows had no gaps and differed in length. They were then padded at their ends.
+    pub was_ragged: bool,
+    /// Where MACSE marked a frameshift, in words.
+    pub marked: Vec<String>,
+}
+
+impl Parsed {
+    /// For callers that can mend nothing.
+    pub(super) fn strict(self) -> Result<Alignment, Fault> {
+        let Self { alignment, was_ragged, .. } = self;
+        match alignment.rows.iter().position(|row| residues_in(row) == 0) {
+            Some(row) => Err(AlignmentProblem::NoResidues(alignment.names[row].clone()).into()),
+            None if was_ragged => Err(AlignmentProblem::NotAligned.into()),
+            None => Ok(alignment),
+        }
+    }
 }
 
 /// Grows only within the limits, so that an oversized file is refused before it fills the memory.
@@ -49,6 +71,13 @@ impl Record {
     fn blank_stop(&mut self) -> bool {
         let last = self.letters.iter_mut().rev().find(|letter| !b"-.~".contains(letter));
         last.filter(|letter| **letter == b'*').map(|stop| *stop = b'-').is_some()
+    }
+
+    /// MACSE pads a frameshift's codon with `!`, which becomes an unknown residue. Returns where the first was.
+    fn blank_frameshifts(&mut self) -> Option<String> {
+        let first = memchr::memchr(b'!', &self.letters)?;
+        self.letters.iter_mut().filter(|letter| **letter == b'!').for_each(|mark| *mark = b'?');
+        Some(format!("{} at column {}", self.name, first + 1))
     }
 
     pub(crate) fn into_sequence(mut self) -> Result<(String, String), Fault> {
@@ -93,34 +122,36 @@ fn lacks_insert_gaps(records: &[Record]) -> bool {
 }
 
 /// Columns that hold only gaps are dropped. Unless the file names its alphabet, the letters tell it.
-pub(crate) fn into_alignment(mut records: Vec<Record>, alphabet: Option<Alphabet>) -> Result<Alignment, Fault> {
+pub(crate) fn into_alignment(mut records: Vec<Record>, alphabet: Option<Alphabet>) -> Result<Parsed, Fault> {
     limits::COLUMNS.check(records.iter().map(|record| record.letters.len()).max().unwrap_or(0) as u64)?;
     let mut seen = HashSet::new();
     if let Some(record) = records.iter().find(|record| !seen.insert(&record.name)) {
         return Err(AlignmentProblem::DuplicateTaxon(record.name.clone()).at(record.line));
     }
-    let has_gaps = records.iter().any(|record| record.letters.iter().any(|letter| b"-.~".contains(letter)));
+    let is_gap = |letter: &u8| b"-.~".contains(letter);
+    let has_gaps = records.iter().any(|record| record.letters.iter().any(is_gap));
+    let marked = records.iter_mut().filter_map(Record::blank_frameshifts).collect();
     let is_a2m = lacks_insert_gaps(&records);
     let stops: Vec<bool> = records.iter_mut().map(Record::blank_stop).collect();
     let alphabet = alphabet.unwrap_or_else(|| Alphabet::of(records.iter().map(|record| &record.letters[..])));
     let table = std::array::from_fn(|letter| alphabet.code(letter as u8));
     let mut rows =
         records.iter_mut().map(|record| record.take_codes(alphabet, &table)).collect::<Result<Vec<_>, _>>()?;
-    if let Some((record, _)) = records.iter().zip(&rows).find(|(_, row)| row.iter().all(|&code| code == GAP)) {
-        return Err(AlignmentProblem::NoResidues(record.name.clone()).at(record.line));
-    }
     // The odd row out is the one to name, even if it comes first.
-    let mut by_length: Vec<usize> = (0..rows.len()).collect();
+    let mut by_length: Vec<usize> = (0..rows.len()).filter(|&r| residues_in(&rows[r]) > 0).collect();
     by_length.sort_by_key(|&r| rows[r].len());
-    let usual = *by_length.get(rows.len() / 2).ok_or(DatasetProblem::TooFewSequences(0))?;
-    let expected = rows[usual].len();
+    let usual = *by_length.get(by_length.len() / 2).ok_or(DatasetProblem::TooFewSequences(0))?;
+    let mut expected = rows[usual].len();
+    let was_ragged = !has_gaps && by_length.iter().any(|&r| residues_in(&rows[r]) != residues_in(&rows[usual]));
+    if was_ragged {
+        limits::check_bare(&rows.iter().map(|row| residues_in(row)).collect::<Vec<_>>())?;
+        expected = rows.iter().map(Vec::len).max().unwrap_or(0);
+    }
     for (r, row) in rows.iter_mut().enumerate() {
         // Stops may have been appended to some rows of a finished alignment.
         let by_a_stop = (stops[r] && row.len() == expected + 1) || (stops[usual] && row.len() + 1 == expected);
-        if by_a_stop {
+        if by_a_stop || was_ragged || residues_in(row) == 0 {
             row.resize(expected, GAP);
-        } else if row.len() != expected && !has_gaps {
-            return Err(AlignmentProblem::NotAligned.into());
         } else if row.len() != expected && is_a2m {
             return Err(AlignmentProblem::UnalignedInserts.into());
         } else if row.len() != expected {
@@ -131,5 +162,5 @@ pub(crate) fn into_alignment(mut records: Vec<Record>, alphabet: Option<Alphabet
     }
     let mut alignment = Alignment::new(alphabet, records.into_iter().map(|record| record.name).collect(), rows);
     alignment.drop_empty_columns();
-    Ok(alignment)
+    Ok(Parsed { alignment, was_ragged, marked })
 }

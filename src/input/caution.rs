@@ -1,7 +1,7 @@
 //! What was noticed in the files or done to them, and how each is worded.
 
 use super::{FEW_GAPS, SHORT_TREE};
-use crate::wording::{list, significant};
+use crate::wording::{count, list, significant};
 use std::fmt;
 
 const INSERTIONS_UNSEEN: &str = "That removes most insertions, so their rate and lengths, and the deletion bias, can \
@@ -26,6 +26,18 @@ pub(crate) enum InputCaution {
     BuiltTree,
     /// Pairs of a row and a tip, in words.
     GuessedPairs(Vec<String>),
+    OnlyGaps(Vec<String>),
+    Ancestors(Vec<String>),
+    Copies(Vec<String>),
+    /// The sequences came bare; and all but this one had one length.
+    Aligned,
+    OneOtherLength(Vec<String>),
+    /// So many branches.
+    NegativeBranches(usize),
+    /// Each with its row and place, in words.
+    Frameshifts(Vec<String>),
+    MarkedFrameshifts(Vec<String>),
+    ReadsThroughTga,
     MostlyUnknown(Vec<String>),
     Filled(Vec<String>),
     GapsInThrees {
@@ -35,6 +47,7 @@ pub(crate) enum InputCaution {
     /// With the factor on the branch lengths, as the next is.
     Translated(f64),
     Rescaled(f64),
+    ScaledAsAsked(f64),
     ShortTree(f64),
 }
 
@@ -85,6 +98,41 @@ impl fmt::Display for InputCaution {
                     list(pairs)
                 )
             }
+            Self::OnlyGaps(names) => write!(f, "Rows without any residue were left out: {}.", list(names)),
+            Self::Ancestors(names) => write!(f, "Rows that are reconstructed ancestors were left out: {}.", list(names)),
+            Self::Copies(names) => {
+                write!(f, "Rows that the tree lacks, and that are copies of others, were left out: {}.", list(names))
+            }
+            Self::Aligned => f.write_str(
+                "The sequences were not aligned, so the built-in aligner aligned them. Columns are those of its alignment.",
+            ),
+            Self::OneOtherLength(names) => write!(
+                f,
+                "All sequences but {} have one length. If this was an alignment, check whether that row was cut short.",
+                list(names)
+            ),
+            Self::NegativeBranches(branches) => write!(
+                f,
+                "Slightly negative lengths, as neighbour joining gives them, were set to zero on {} of the branches.",
+                count(branches)
+            ),
+            Self::Frameshifts(places) => write!(
+                f,
+                "The reading frame shifts in {}. Such a row is read on in the others' frame, and the shift counts as no indel.",
+                list(places)
+            ),
+            Self::MarkedFrameshifts(places) => {
+                write!(f, "Codons with a frameshift that MACSE marked by ! count as unknown: {}.", list(places))
+            }
+            Self::ReadsThroughTga => f.write_str(
+                "The sequences read through TGA, as in mitochondria and Mycoplasma, and it was taken for an unknown \
+                 amino acid. Choose their genetic code (--genetic-code) to have it translated.",
+            ),
+            Self::ScaledAsAsked(factor) => write!(
+                f,
+                "The tree's branch lengths were multiplied by {} to match this gene's divergence, as suits a species tree.",
+                significant(*factor, 2)
+            ),
             Self::MostlyUnknown(names) => {
                 write!(f, "Rows that are mostly unknown residues were left out: {}.", list(names))
             }
@@ -96,11 +144,12 @@ impl fmt::Display for InputCaution {
             Self::GapsInThrees { threes, all } => write!(
                 f,
                 "{threes} of the {all} inner unique gaps are a multiple of three long, as in protein-coding DNA. \
-                 None of the length laws allows for that: analyse the translated proteins instead."
+                 None of the length laws allows for that: analyse the translated proteins instead, or choose \
+                 their genetic code (--genetic-code)."
             ),
             Self::Translated(factor) => write!(
                 f,
-                "Every gap is whole codons, so the sequences were translated and are analysed as protein. Lengths \
+                "The sequences code for protein, so they were translated and are analysed as protein. Lengths \
                  are in amino acids. Branch lengths were multiplied by {} to be in amino-acid substitutions per \
                  site, the unit of the reported rates.",
                 significant(*factor, 2)

@@ -4,33 +4,55 @@ mod build_tree;
 mod caution;
 mod coding;
 mod ends;
-mod names;
+pub(crate) mod names;
 mod overview;
 mod rooting;
+mod sequences;
+mod tips;
+mod units;
 
 pub use overview::{Overview, checksum};
 pub use rooting::Root;
+pub(crate) use sequences::are_bare;
 
 use crate::alignment::{Alignment, gaps_in, residues_in};
 use crate::error::{DatasetProblem, InputError};
 use crate::formats::{self, Content, File};
+use crate::genetic_code::GeneticCode;
 use crate::model::Quantity;
-use crate::model::fit::Fit;
-use crate::pipeline::{Hole, Pipeline, Trimming, holes};
+use crate::pipeline::{Hole, Trimming, holes};
 use crate::summary::GapPattern;
 use crate::summary::history::inner_events;
 use crate::tree::{Draft, Relatives, Tree};
 use crate::wording::list;
 use caution::InputCaution;
+use coding::Translation;
 use rooting::Outgroup;
+use sequences::Sequences;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use units::{is_other_unit, placeholder};
 
 /// Wygoda et al. (2024) left out data sets below either of these.
 pub const FEW_GAPS: f64 = 20.0;
 pub(crate) const SHORT_TREE: f64 = 1.0;
 
-/// A tree whose lengths are further than this factor from the sequences' divergence is in other units.
-const OTHER_UNITS: f64 = 3.0;
+/// What the user asks of the reading.
+#[derive(Clone, Debug, Default)]
+pub struct Preparation {
+    /// Both name rows or their tips.
+    pub exclude: Vec<String>,
+    pub outgroup: Vec<String>,
+    /// As [`GeneticCode::new`] takes it.
+    pub genetic_code: Option<u8>,
+    /// Whether the tree is scaled to the sequences' divergence, however near to that it is.
+    pub scale_tree: bool,
+}
+
+impl Preparation {
+    fn code(&self, file: &File) -> Result<Option<GeneticCode>, InputError> {
+        GeneticCode::new(self.genetic_code).map_err(|problem| file.blame(problem))
+    }
+}
 
 /// An alignment whose rows are the tree's tips, in their order and under their names.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,88 +74,82 @@ pub struct Dataset {
 impl Dataset {
     /// The two files may be the same, if it holds both.
     pub fn read(alignment_file: &File, tree_file: &File) -> Result<Self, InputError> {
-        Self::prepare(alignment_file, Some(tree_file), &[], &[])
+        Self::prepare(alignment_file, Some(tree_file), &Preparation::default())
     }
 
-    /// Without a tree file, the tree is built from the alignment. `exclude` and `outgroup` name rows or their tips.
+    /// Without a tree file, the tree is built from the alignment.
     pub fn prepare(
         alignment_file: &File,
         given_tree: Option<&File>,
-        exclude: &[String],
-        outgroup: &[String],
+        preparation: &Preparation,
     ) -> Result<Self, InputError> {
-        let mut alignment = read_alignment(alignment_file)?;
+        let code = preparation.code(alignment_file)?;
+        let mut sequences = Sequences::read(alignment_file, code.as_ref())?;
         if given_tree == Some(alignment_file) && alignment_file.content() != Content::AlignmentAndTree {
             return Err(alignment_file.blame(DatasetProblem::NoTree));
         }
-        let given = given_tree.map(|file| file.read(formats::read_tree)).transpose()?;
+        let mut given = given_tree.map(|file| file.read(formats::read_tree)).transpose()?;
+        given.iter_mut().for_each(|draft| tips::drop_labels(draft, &sequences.alignment.names));
         let tree_file = given_tree.unwrap_or(alignment_file);
         let tips: Vec<String> = given.iter().flat_map(Draft::tip_names).map(String::from).collect();
         let excluded =
-            names::resolve(exclude, &alignment.names, &tips).map_err(|problem| alignment_file.blame(problem))?;
-        let enough = |alignment: &Alignment| match alignment.rows.len() {
-            left @ ..3 => Err(alignment_file.blame(DatasetProblem::TooFewSequences(left))),
-            _ => Ok(()),
-        };
-        alignment.retain(|name| !excluded.contains(name));
-        let mut outgroup = Outgroup::find(outgroup, &alignment.names, &tips);
-        let mut guesses = Vec::new();
+            sequences.exclude(&preparation.exclude, &tips).map_err(|problem| alignment_file.blame(problem))?;
+        let mut outgroup = Outgroup::find(&preparation.outgroup, &sequences.alignment.names, &tips);
         let mut renamed = Vec::new();
-        if given.is_some() {
-            let tips: Vec<&str> = tips.iter().map(String::as_str).collect();
-            let (paired, guessed) = names::pair(&alignment.names, &tips).map_err(|problem| tree_file.blame(problem))?;
-            let paired: Vec<String> = paired.into_iter().map(|tip| tips[tip].to_owned()).collect();
-            outgroup.rename(&alignment.names, &paired);
-            renamed = std::mem::replace(&mut alignment.names, paired.clone()).into_iter().zip(paired).collect();
-            guesses = guessed;
-            alignment.retain(|name| !excluded.contains(name));
+        if let Some(draft) = &given {
+            renamed = sequences.pair_with(draft).map_err(|problem| tree_file.blame(problem))?;
+            outgroup.rename(&renamed);
+            sequences.alignment.retain(|name| !excluded.contains(name));
         }
-        enough(&alignment)?;
-        let draft =
-            given.map_or_else(|| build_tree::build(&alignment), Ok).map_err(|problem| alignment_file.blame(problem))?;
-        let (tree, alignment) = pruned(&draft, alignment);
+        sequences.check_enough().map_err(|problem| alignment_file.blame(problem))?;
+        let built = || build_tree::build(&sequences.alignment);
+        let draft = given.map_or_else(built, Ok).map_err(|problem| alignment_file.blame(problem))?;
+        let tree;
+        (tree, sequences.alignment) = pruned(&draft, sequences.alignment);
 
-        let mut overview =
-            Overview { built_tree: given_tree.is_none(), ..Overview::new(alignment_file, given_tree, &alignment) };
-        if overview.unique_gaps() == 0.0 {
-            return Err(alignment_file.blame(DatasetProblem::NoGaps));
-        } else if alignment.rows.iter().all(|row| gaps_in(row).all(|gap| gap.end == row.len())) {
-            return Err(alignment_file.blame(DatasetProblem::OnlyPadded));
-        } else if tree.length() < 1e-12 {
-            return Err(tree_file.blame(DatasetProblem::ZeroTree));
-        }
+        let mut overview = Overview::new(alignment_file, given_tree, &sequences);
+        let Sequences { alignment, dropped, .. } = sequences;
         overview.tree_length = Some(tree.length());
-        let first_words = excluded.iter().filter_map(|name| name.split_whitespace().next());
-        let kept: HashSet<&str> =
-            alignment.names.iter().chain(&excluded).map(String::as_str).chain(first_words).collect();
-        overview.warn_of(tips.iter().filter(|tip| !kept.contains(tip.as_str())).cloned(), InputCaution::PrunedTips);
+        overview.built_tree = given_tree.is_none();
+        let left_out = || excluded.iter().chain(&dropped);
+        let first_words = left_out().filter_map(|name| name.split_whitespace().next());
+        let known: HashSet<&str> =
+            alignment.names.iter().chain(left_out()).map(String::as_str).chain(first_words).collect();
+        overview.warn_of(tips.iter().filter(|tip| !known.contains(tip.as_str())).cloned(), InputCaution::PrunedTips);
         overview.warn_of(excluded.iter().cloned(), InputCaution::Excluded);
         if overview.built_tree {
             overview.warn(InputCaution::BuiltTree);
+        } else if draft.negative_branches > 0 {
+            overview.warn(InputCaution::NegativeBranches(draft.negative_branches));
         }
-        overview.warn_of(guesses, InputCaution::GuessedPairs);
+
         let mut dataset =
             Self { alignment, tree, overview, holes: Vec::new(), trimming: None, indels: 0, unfilled: None, renamed };
+        dataset.check_gaps().map_err(|problem| alignment_file.blame(problem))?;
+        if dataset.tree.length() < 1e-12 {
+            return Err(tree_file.blame(DatasetProblem::ZeroTree));
+        }
         dataset.drop_unknown_rows(&draft).map_err(|problem| alignment_file.blame(problem))?;
         dataset.settle_root(&draft, outgroup).map_err(|problem| tree_file.blame(problem))?;
+        dataset.translate(code.as_ref()).map_err(|problem| alignment_file.blame(problem))?;
         dataset.indels = inner_events(&dataset.tree, &GapPattern::of(&dataset.alignment.rows)).len();
         dataset.allow_for_trimming();
         // Filling takes gaps away, and with them evidence of codons.
         let threes = coding::excess_of_threes(&dataset.alignment);
         dataset.fill_holes();
-        dataset.allow_for_codons(threes);
+        dataset.allow_for_threes(threes);
         // One factor can turn years into substitutions, but it cannot give a bare topology its lengths.
-        let scale = dataset.measured_scale();
+        let scale = dataset.measured_scale(preparation.scale_tree);
         if let Some(length) = placeholder(&draft, is_other_unit(scale)).filter(|_| given_tree.is_some()) {
             return Err(tree_file.blame(DatasetProblem::PlaceholderLengths(length)));
         }
-        dataset.settle_units(scale);
+        dataset.settle_units(scale, preparation.scale_tree);
         dataset.check_tree_length().map_err(|problem| tree_file.blame(problem))?;
         Ok(dataset)
     }
 
     /// The alignment with its unknown residues as the user gave them.
-    pub(crate) fn as_read(&self) -> &Alignment {
+    pub fn as_read(&self) -> &Alignment {
         self.unfilled.as_ref().unwrap_or(&self.alignment)
     }
 
@@ -203,47 +219,23 @@ impl Dataset {
         if indels > 2 && indels as f64 > 10.0 * most { Err(DatasetProblem::OnlyGapsDiffer(indels)) } else { Ok(()) }
     }
 
-    fn allow_for_codons(&mut self, excess_of_threes: Option<[u32; 2]>) {
-        if let Some(protein) = coding::translated(&self.alignment) {
-            // A run of unknown bases need not be whole codons. It then keeps the length that it was filled to.
-            let masked =
-                || Alignment { rows: holes::masked(&self.holes, &protein.rows).into_owned(), ..protein.clone() };
-            self.unfilled = self.unfilled.take().map(|bases| coding::translated(&bases).unwrap_or_else(masked));
-            self.alignment = protein;
-            self.overview.translated = true;
-        } else if let Some([threes, all]) = excess_of_threes.or_else(|| coding::excess_of_threes(&self.alignment)) {
+    fn check_gaps(&self) -> Result<(), DatasetProblem> {
+        let has_gaps = self.alignment.rows.iter().any(|row| gaps_in(row).next().is_some());
+        if has_gaps { Ok(()) } else { Err(DatasetProblem::NoGaps) }
+    }
+
+    fn translate(&mut self, code: Option<&GeneticCode>) -> Result<(), DatasetProblem> {
+        let Some(translation) = code.and_then(|code| Translation::of(&self.alignment, code)) else { return Ok(()) };
+        translation.cautions(self.overview.bare).into_iter().for_each(|caution| self.overview.warn(caution));
+        self.alignment = translation.protein;
+        self.overview.translated = true;
+        self.check_gaps().map_err(|_| DatasetProblem::NoGapsInProtein)
+    }
+
+    fn allow_for_threes(&mut self, before_filling: Option<[u32; 2]>) {
+        if let Some([threes, all]) = before_filling.or_else(|| coding::excess_of_threes(&self.alignment)) {
             self.overview.gaps_in_threes = Some([threes, all]);
             self.overview.warn(InputCaution::GapsInThrees { threes, all });
-        }
-    }
-
-    fn measured_scale(&self) -> f64 {
-        let alphabet = self.alignment.alphabet;
-        let scale = |rows: &[Vec<u8>]| {
-            let mut fit = Fit::new(alphabet, rows, &self.tree);
-            if self.overview.translated { fit.rough_scale() } else { fit.evident_scale() }
-        };
-        let known = holes::masked(&self.holes, &self.alignment.rows);
-        match scale(&known) {
-            // Among near-identical sequences, a few wrong stretches outweigh all true substitutions.
-            OTHER_UNITS.. => scale(&Pipeline::new(&self.tree, alphabet, true).without_faults(&known)),
-            scale => scale,
-        }
-    }
-
-    fn settle_units(&mut self, scale: f64) {
-        let overview = &mut self.overview;
-        if overview.translated || is_other_unit(scale) {
-            self.tree = self.tree.scaled(scale);
-            overview.tree_scale = scale;
-            overview.warn(if overview.translated {
-                InputCaution::Translated(scale)
-            } else {
-                InputCaution::Rescaled(scale)
-            });
-        }
-        if self.tree.length() < SHORT_TREE {
-            overview.warn(InputCaution::ShortTree(self.tree.length()));
         }
     }
 }
@@ -262,28 +254,15 @@ fn in_tip_order(tree: &Tree, Alignment { alphabet, names, rows, numbering }: Ali
     Alignment { alphabet, names: tree.names().to_vec(), rows, numbering }
 }
 
-/// The length that stands in for real ones, if the tree has one. `disagrees` is whether the sequences belie the lengths.
-fn placeholder(draft: &Draft, disagrees: bool) -> Option<f64> {
-    let branches = &draft.nodes[1..];
-    let first = draft.nodes[1].branch_length;
-    if branches.iter().all(|node| node.branch_length == first) {
-        return (first == 1.0 || disagrees).then_some(first);
+/// Those of the names that are a row's or a tip's, as far as the files can be read.
+pub(crate) fn present(wanted: &[String], alignment: &File, tree: Option<&File>) -> Vec<String> {
+    if wanted.is_empty() {
+        return Vec::new();
     }
-    // Rooting splits a branch at the top, and ASTRAL gives lengths to inner branches only.
-    let tips: Vec<_> = branches.iter().filter(|node| node.name.is_some() && node.parent > 0).collect();
-    (disagrees && tips.len() >= 4 && tips.iter().all(|tip| tip.branch_length == 1.0)).then_some(1.0)
-}
-
-fn is_other_unit(scale: f64) -> bool {
-    !(1.0 / OTHER_UNITS..OTHER_UNITS).contains(&scale)
-}
-
-pub fn read_alignment(file: &File) -> Result<Alignment, InputError> {
-    let alignment = file.read(formats::read_alignment)?;
-    if alignment.rows.len() < 3 {
-        return Err(file.blame(DatasetProblem::TooFewSequences(alignment.rows.len())));
-    }
-    Ok(alignment)
+    let rows = alignment.read(formats::parse).map(|parsed| parsed.alignment.names).unwrap_or_default();
+    let draft = tree.and_then(|file| file.read(formats::read_tree).ok());
+    let tips: Vec<String> = draft.iter().flat_map(Draft::tip_names).map(String::from).collect();
+    names::look_up(wanted, &rows, &tips).flatten().collect()
 }
 
 /// A tree with all its tips, to simulate along.

@@ -51,37 +51,62 @@ fn is_rewriting(row: &str, tip: &str) -> bool {
     within(&row, &tip) || within(&tip, &row)
 }
 
-/// A way of comparing names: the keys that a row may go by, best first, and the key of a tip.
-type Rule = (fn(&str) -> Vec<String>, fn(&str) -> String);
+/// Without the mark that MAFFT puts before a sequence which it reversed.
+fn unreversed(name: &str) -> &str {
+    name.strip_prefix("_R_").unwrap_or(name)
+}
+
+/// The name whole, and cut before each space.
+fn spellings(name: &str) -> Vec<String> {
+    [name].into_iter().chain(without_description(name)).map(plain).collect()
+}
+
+/// What follows each underscore. OrthoFinder puts the species before a gene's name, and MAFFT's guide tree a number.
+fn without_prefix(name: &str) -> Vec<String> {
+    const MOST_WORDS: usize = 12;
+    let name = plain(name);
+    name.match_indices('_').take(MOST_WORDS).map(|(at, _)| name[at + 1..].to_owned()).collect()
+}
+
+/// A way of comparing names: the keys that a row may go by, best first, and those of a tip.
+type Rule = (fn(&str) -> Vec<String>, fn(&str) -> Vec<String>);
 
 /// The first four undo what tree programs do. The rest are guesses, which the user is asked to check.
 const CERTAIN_RULES: usize = 4;
-const RULES: [Rule; 11] = [
-    (|row| vec![row.to_owned()], str::to_owned),
-    (|row| vec![plain(row)], plain),
-    (|row| without_description(row).map(str::to_owned).collect(), str::to_owned),
-    (|row| without_description(row).map(plain).collect(), plain),
-    (|row| vec![plain(row).to_lowercase(), without_range(row), bare(row)], |tip| plain(tip).to_lowercase()),
-    (|row| vec![plain(row).to_lowercase()], bare),
-    (|row| vec![ascii(row)], ascii),
+/// A program that adds prefixes adds them to all names, so the last two are not for a few that are left over.
+const PREFIX_RULES: usize = 2;
+const RULES: [Rule; 14] = [
+    (|row| vec![row.to_owned()], |tip| vec![tip.to_owned()]),
+    (|row| vec![plain(row)], |tip| vec![plain(tip)]),
+    (|row| without_description(row).map(str::to_owned).collect(), |tip| vec![tip.to_owned()]),
+    (|row| without_description(row).map(plain).collect(), |tip| vec![plain(tip)]),
+    (|row| spellings(unreversed(row)), |tip| vec![plain(unreversed(tip))]),
+    (|row| vec![plain(row).to_lowercase(), without_range(row), bare(row)], |tip| vec![plain(tip).to_lowercase()]),
+    (|row| vec![plain(row).to_lowercase()], |tip| vec![bare(tip)]),
+    (|row| vec![ascii(row)], |tip| vec![ascii(tip)]),
     // MAFFT's Clustal output cuts names to 15 characters, and Clustal's own to 30.
-    (|row| vec![plain(row)], cut_to::<30>),
-    (|row| vec![plain(row)], cut_to::<15>),
+    (|row| vec![plain(row)], |tip| vec![cut_to::<30>(tip)]),
+    (|row| vec![plain(row)], |tip| vec![cut_to::<15>(tip)]),
     // Strict PHYLIP cuts names to ten characters, in the alignment or on the way to the tree.
-    (|row| vec![plain(row)], cut_to::<10>),
-    (|row| vec![cut_to::<10>(row)], plain),
+    (|row| vec![plain(row)], |tip| vec![cut_to::<10>(tip)]),
+    (|row| vec![cut_to::<10>(row)], |tip| vec![plain(tip)]),
+    (|row| [spellings(row), spellings(unreversed(row))].concat(), without_prefix),
+    (|row| without_prefix(row.split_whitespace().next().unwrap_or(row)), |tip| vec![plain(tip)]),
 ];
 
-/// For each row, the index of its tip; and the guessed pairs in words. Each rule pairs only names that earlier
-/// rules left over, and only where no other row or tip could be meant.
-pub(crate) fn pair(rows: &[String], tips: &[&str]) -> Result<(Vec<usize>, Vec<String>), DatasetProblem> {
+/// For each row, the index of its tip if it has one; and the guessed pairs in words. Each rule pairs only names that
+/// earlier rules left over, and only where no other row or tip could be meant.
+pub(crate) fn pair(rows: &[String], tips: &[&str]) -> (Vec<Option<usize>>, Vec<String>) {
     let mut paired: Vec<Option<usize>> = vec![None; rows.len()];
     let mut free = vec![true; tips.len()];
     let mut guesses = Vec::new();
-    for (rule, (row_keys, tip_key)) in RULES.into_iter().enumerate() {
+    for (rule, (row_keys, tip_keys)) in RULES.into_iter().enumerate() {
+        if rule >= RULES.len() - PREFIX_RULES && 2 * paired.iter().flatten().count() > rows.len() {
+            break;
+        }
         let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
         for tip in (0..tips.len()).filter(|&tip| free[tip]) {
-            by_key.entry(tip_key(tips[tip])).or_default().push(tip);
+            tip_keys(tips[tip]).into_iter().for_each(|key| by_key.entry(key).or_default().push(tip));
         }
         // A rule that leaves nothing of two names, such as ones without a Latin letter, has not matched them.
         by_key.remove("");
@@ -99,13 +124,16 @@ pub(crate) fn pair(rows: &[String], tips: &[&str]) -> Result<(Vec<usize>, Vec<St
             }
         }
     }
-    paired.iter().copied().collect::<Option<_>>().map(|paired| (paired, guesses)).ok_or_else(|| {
-        let spare: Vec<&str> = tips.iter().zip(free).filter(|&(_, free)| free).map(|(&tip, _)| tip).collect();
-        let unpaired = rows.iter().zip(&paired).filter(|(_, tip)| tip.is_none());
-        DatasetProblem::NotInTree(list(
-            unpaired.enumerate().map(|(i, (row, _))| with_nearest(row, if i < 8 { &spare } else { &[] })),
-        ))
-    })
+    (paired, guesses)
+}
+
+/// For rows without a tip. Where they are few beside the `paired` ones, it offers to go on without them.
+pub(super) fn refusal(rows: Vec<String>, spare: &[&str], paired: usize) -> DatasetProblem {
+    let described = list(rows.iter().enumerate().map(|(i, row)| with_nearest(row, if i < 8 { spare } else { &[] })));
+    match paired >= 3.max(2 * rows.len()) {
+        true => DatasetProblem::FewNotInTree { described, rows },
+        false => DatasetProblem::NotInTree(described),
+    }
 }
 
 fn with_nearest(row: &str, spare: &[&str]) -> String {
@@ -148,45 +176,57 @@ mod tests {
 
     #[test]
     fn names_without_a_latin_letter_do_not_all_resemble_each_other() {
-        assert!(pair(&["a".into(), "猫".into()], &["a", "犬"]).is_err());
+        assert_eq!(paired(&["a", "猫"], &["a", "犬"]), None);
     }
 
-    fn paired(rows: &[&str], tips: &[&str]) -> Result<Vec<usize>, String> {
-        pair(&rows.iter().map(|&row| row.into()).collect::<Vec<_>>(), tips)
-            .map(|(paired, _)| paired)
-            .map_err(|problem| problem.to_string())
+    fn paired(rows: &[&str], tips: &[&str]) -> Option<Vec<usize>> {
+        pair(&rows.iter().map(|&row| row.into()).collect::<Vec<_>>(), tips).0.into_iter().collect()
     }
 
     #[test]
     fn rewritten_names_are_recognised() {
         let rows = ["Mus musculus", "Mus caroli house mouse", "sp|P04637|P53 tumour antigen", "Bos (cow)"];
-        assert_eq!(paired(&rows, &["Bos__cow_", "sp_P04637_P53", "Mus_caroli", "Mus_musculus"]), Ok(vec![3, 2, 1, 0]));
+        assert_eq!(
+            paired(&rows, &["Bos__cow_", "sp_P04637_P53", "Mus_caroli", "Mus_musculus"]),
+            Some(vec![3, 2, 1, 0])
+        );
     }
 
     #[test]
     fn likenesses_are_reported_and_other_punctuation_is_no_likeness() {
         let rows = ["Homo_sapiens".into(), "P53_MOUSE/1-99".into()];
         let guesses = ["P53_MOUSE/1-99 with P53_MOUSE".into(), "Homo_sapiens with Homo_sapie".into()];
-        assert_eq!(pair(&rows, &["Homo_sapie", "P53_MOUSE"]), Ok((vec![0, 1], guesses.into())));
-        assert!(paired(&["CD4+"], &["CD4-"]).is_err());
+        assert_eq!(pair(&rows, &["Homo_sapie", "P53_MOUSE"]), (vec![Some(0), Some(1)], guesses.into()));
+        assert!(paired(&["CD4+"], &["CD4-"]).is_none());
     }
 
     #[test]
     fn cut_names_ranges_and_replaced_accents_are_likenesses() {
         let rows = ["Homo_sapiens_TP", "NC_1.1:10-22 Mus", "Bos taurus/1-99", "Zürich"];
-        assert_eq!(paired(&rows, &["Z__rich", "Bos_taurus", "NC_1.1", "Homo_sapiens_TP53"]), Ok(vec![3, 2, 1, 0]));
+        assert_eq!(paired(&rows, &["Z__rich", "Bos_taurus", "NC_1.1", "Homo_sapiens_TP53"]), Some(vec![3, 2, 1, 0]));
     }
 
     #[test]
     fn exact_names_come_first() {
-        assert_eq!(paired(&["a b", "a_b"], &["a_b", "a b"]), Ok(vec![1, 0]));
+        assert_eq!(paired(&["a b", "a_b"], &["a_b", "a b"]), Some(vec![1, 0]));
     }
 
     #[test]
     fn ambiguous_names_are_listed_with_the_nearest_tip() {
-        let message = paired(&["a|1", "a/1", "Danio"], &["a_1", "Dario"]).unwrap_err();
+        assert_eq!(paired(&["a|1", "a/1"], &["a_1"]), None);
+        let message = refusal(vec!["a|1".into(), "Danio".into()], &["a_1", "Dario"], 0).to_string();
         assert!(
             message.contains("a|1 (nearest unused tip: a_1)") && message.contains("Danio (nearest unused tip: Dario)")
         );
+    }
+
+    #[test]
+    fn prefixes_are_allowed_for_only_where_most_names_have_them() {
+        assert_eq!(
+            paired(&["g.1 kinase", "_R_g2", "sp|g3"], &["1_g_1_kinase", "2__R_g2", "Mus_sp_g3"]),
+            Some(vec![0, 1, 2])
+        );
+        assert_eq!(paired(&["Mus_g1", "Bos_g2"], &["g2", "g1"]), Some(vec![1, 0]));
+        assert_eq!(paired(&["a", "b", "c"], &["a", "b", "outgroup_c"]), None);
     }
 }

@@ -2,7 +2,8 @@
 
 use super::caution::InputCaution;
 use super::ends::Ends;
-use super::{Dataset, FEW_GAPS, Root, read_alignment};
+use super::sequences::Sequences;
+use super::{Dataset, FEW_GAPS, Preparation, Root};
 use crate::alignment::Alignment;
 use crate::alphabet::Alphabet;
 use crate::error::InputError;
@@ -37,7 +38,10 @@ pub struct Overview {
     pub trimmed: bool,
     /// What the branch lengths were multiplied by to be in substitutions per site.
     pub tree_scale: f64,
-    /// Whether coding DNA is analysed as protein. The other fields still describe the file.
+    /// Whether the sequences came unaligned. Columns and statistics are then those of our alignment.
+    #[serde(default)]
+    pub bare: bool,
+    /// Whether coding DNA is analysed as protein. The other fields still describe the file, unless it was bare.
     pub translated: bool,
     /// Where they are in excess: the inner unique gaps whose length three divides, and all of them.
     pub gaps_in_threes: Option<[u32; 2]>,
@@ -47,14 +51,24 @@ pub struct Overview {
 
 impl Overview {
     /// With a tree, given or within the alignment's file, the pair is checked as for an inference.
-    pub fn read(alignment: &File, tree: Option<&File>) -> Result<Self, InputError> {
+    pub fn read(alignment: &File, tree: Option<&File>, preparation: &Preparation) -> Result<Self, InputError> {
         match tree.or_else(|| (alignment.content() == Content::AlignmentAndTree).then_some(alignment)) {
-            Some(tree) => Ok(Dataset::read(alignment, tree)?.overview),
-            None => Ok(Self::new(alignment, None, &read_alignment(alignment)?)),
+            Some(tree) => Ok(Dataset::prepare(alignment, Some(tree), preparation)?.overview),
+            None => Ok(Self::without_tree(alignment, preparation)?.0),
         }
     }
 
-    pub(super) fn new(file: &File, tree_file: Option<&File>, alignment: &Alignment) -> Self {
+    pub(crate) fn without_tree(file: &File, preparation: &Preparation) -> Result<(Self, Alignment), InputError> {
+        let mut sequences = Sequences::read(file, preparation.code(file)?.as_ref())?;
+        let excluded = sequences.exclude(&preparation.exclude, &[]).map_err(|problem| file.blame(problem))?;
+        sequences.check_enough().map_err(|problem| file.blame(problem))?;
+        let mut overview = Self::new(file, None, &sequences);
+        overview.warn_of(excluded, InputCaution::Excluded);
+        Ok((overview, sequences.alignment))
+    }
+
+    pub(super) fn new(file: &File, tree_file: Option<&File>, sequences: &Sequences) -> Self {
+        let alignment = &sequences.alignment;
         let statistics = statistics_of(&alignment.rows);
         let mut overview = Self {
             alignment_file: file.name.clone(),
@@ -69,10 +83,11 @@ impl Overview {
             outgroup: Vec::new(),
             trimmed: false,
             tree_scale: 1.0,
-            translated: false,
+            bare: sequences.were_bare,
+            translated: sequences.are_translated,
             gaps_in_threes: None,
             statistics,
-            warnings: Vec::new(),
+            warnings: sequences.cautions.iter().map(InputCaution::to_string).collect(),
         };
         if overview.unique_gaps() < FEW_GAPS {
             overview.warn(InputCaution::FewGaps(overview.unique_gaps()));

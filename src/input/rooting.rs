@@ -25,8 +25,8 @@ impl Outgroup {
     }
 
     /// Follows rows as they take their tips' names.
-    pub(super) fn rename(&mut self, rows: &[String], tips: &[String]) {
-        let renamed = |name: &String| rows.iter().position(|row| row == name).map_or(name, |row| &tips[row]).clone();
+    pub(super) fn rename(&mut self, pairs: &[(String, String)]) {
+        let renamed = |name: &String| pairs.iter().find(|(row, _)| row == name).map_or(name, |(_, tip)| tip).clone();
         self.0 = self.0.iter().map(renamed).collect();
     }
 }

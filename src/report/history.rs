@@ -225,7 +225,7 @@ impl History<'_> {
     }
 
     fn units_sentence(&self) -> Option<String> {
-        match (&self.ancestry.reference, self.report.input.translated) {
+        match (&self.ancestry.reference, self.report.input.translated && !self.report.input.bare) {
             (Some(name), true) => {
                 Some(format!("Lengths and the numbers in {name} count amino acids, and columns bases."))
             }

@@ -1,5 +1,6 @@
 //! What the user chooses for a run.
 
+use crate::input::Preparation;
 use crate::model::Ranges;
 use serde::{Deserialize, Serialize};
 
@@ -92,7 +93,7 @@ pub struct Settings {
     pub seed: u64,
     #[serde(default, skip_serializing_if = "Ranges::is_empty")]
     pub priors: Ranges,
-    /// Sequences to leave out. This and the next two shape the data set, before any inference.
+    /// Sequences to leave out. This and the next four shape the data set, before any inference.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exclude: Vec<String>,
     /// Sequences on whose branch the tree is rooted.
@@ -101,11 +102,47 @@ pub struct Settings {
     /// Whether the tree is built from the alignment.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub build_tree: bool,
+    /// Whether it is scaled to the sequences' divergence, as a species tree must be.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub scale_tree: bool,
+    /// NCBI's number, or 0 to keep coding DNA as it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub genetic_code: Option<u8>,
     #[serde(default, skip_serializing_if = "EventsChoice::is_auto")]
     pub events: EventsChoice,
     /// The sequence by whose residues the events are numbered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
+}
+
+impl Settings {
+    pub fn preparation(&self) -> Preparation {
+        let Self { exclude, outgroup, genetic_code, scale_tree, .. } = self.clone();
+        Preparation { exclude, outgroup, genetic_code, scale_tree }
+    }
+
+    /// As `indelscope infer` takes them.
+    pub fn options(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        let mut option = |name: &str, value: String| words.extend([format!("--{name}"), value]);
+        option("method", self.method.name().into());
+        option("aligner", if self.aligner == AlignerChoice::Mafft { "mafft" } else { "none" }.into());
+        option("effort", self.effort.name().into());
+        option("seed", self.seed.to_string());
+        self.priors
+            .iter()
+            .for_each(|(quantity, [low, high])| option("prior", format!("{}={low},{high}", quantity.name())));
+        self.exclude.iter().for_each(|name| option("exclude", name.clone()));
+        self.outgroup.iter().for_each(|name| option("outgroup", name.clone()));
+        self.reference.iter().for_each(|name| option("reference", name.clone()));
+        self.genetic_code.iter().for_each(|number| option("genetic-code", number.to_string()));
+        if !self.events.is_auto() {
+            option("events", self.events.name().into());
+        }
+        words.extend(self.build_tree.then(|| "--build-tree".into()));
+        words.extend(self.scale_tree.then(|| "--scale-tree".into()));
+        words
+    }
 }
 
 impl Default for Settings {
@@ -119,6 +156,8 @@ impl Default for Settings {
             exclude: Vec::new(),
             outgroup: Vec::new(),
             build_tree: false,
+            scale_tree: false,
+            genetic_code: None,
             events: EventsChoice::default(),
             reference: None,
         }

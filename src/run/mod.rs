@@ -10,8 +10,9 @@ use crate::RunError;
 use crate::alignment_view::AlignmentView;
 use crate::error::InputError;
 use crate::formats::{Content, File};
+use crate::genetic_code::GeneticCode;
 use crate::infer::{default_prior, infer};
-use crate::input::{Dataset, Overview, read_alignment};
+use crate::input::{Dataset, Overview};
 use crate::model::Quantity;
 use crate::progress::Monitor;
 use crate::report::{Report, Settings};
@@ -27,21 +28,14 @@ pub struct Inputs {
 impl Inputs {
     pub fn dataset(&self, settings: &Settings) -> Result<Dataset, InputError> {
         let tree = self.tree.as_ref().unwrap_or(&self.alignment);
-        Dataset::prepare(
-            &self.alignment,
-            Some(tree).filter(|_| !settings.build_tree),
-            &settings.exclude,
-            &settings.outgroup,
-        )
+        Dataset::prepare(&self.alignment, Some(tree).filter(|_| !settings.build_tree), &settings.preparation())
     }
 
     /// What was read, even where there is no tree yet.
     pub fn inspect(&self, settings: &Settings) -> Result<(Overview, Option<AlignmentView>), InputError> {
         if self.tree.is_none() && !settings.build_tree && self.alignment.content() != Content::AlignmentAndTree {
-            return Ok((
-                Overview::read(&self.alignment, None)?,
-                AlignmentView::new(read_alignment(&self.alignment)?, None),
-            ));
+            let (overview, alignment) = Overview::without_tree(&self.alignment, &settings.preparation())?;
+            return Ok((overview, AlignmentView::new(alignment, None)));
         }
         let dataset = self.dataset(settings)?;
         Ok((dataset.overview.clone(), AlignmentView::of(dataset)))
@@ -60,6 +54,7 @@ pub fn analyse(
 
 /// Refuses the settings that are wrong whatever the data.
 pub fn check_settings(settings: &Settings) -> Result<(), RunError> {
+    GeneticCode::new(settings.genetic_code)?;
     let mut priors = settings.priors.clone();
     // Only the root length's default depends on the sequences, so any lengths serve for the rest.
     if let Some(range) = priors.remove(&Quantity::RootLength) {

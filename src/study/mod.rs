@@ -1,20 +1,23 @@
 //! Studies of many data sets: finding them among files, and summing up their reports.
 
+mod copies;
 mod example;
 mod pairing;
+mod paths;
 mod queue;
 pub mod shares;
 mod summary;
 mod table;
+mod tree_files;
 
 pub use example::example;
 use pairing::Collection;
-pub(crate) use pairing::is_prose;
 pub use pairing::{Pair, Unpaired};
+pub(crate) use paths::is_prose;
 pub use queue::Study;
 pub use summary::{Filter, Summary};
 
-use crate::input::checksum;
+use crate::input::{checksum, present};
 use crate::report::{Report, Settings};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
@@ -57,7 +60,17 @@ impl Entry {
 impl Pair {
     /// As a report of these files has it.
     pub fn checksum(&self) -> String {
-        checksum(&self.alignment, Some(&self.tree))
+        checksum(&self.alignment, self.tree.as_ref())
+    }
+
+    /// A study's settings, as this data set is run with them. It need not have every sequence that is to be left out.
+    pub fn settings(&self, of_study: &Settings) -> Settings {
+        Settings {
+            exclude: present(&of_study.exclude, &self.alignment, self.tree.as_ref()),
+            build_tree: self.tree.is_none(),
+            scale_tree: of_study.scale_tree || self.has_species_tree,
+            ..of_study.clone()
+        }
     }
 
     /// Whether `report` was made from these very files with these settings, by this release.

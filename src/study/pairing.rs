@@ -1,29 +1,32 @@
 //! Sorts a heap of files into data sets.
 
+use super::copies;
+use super::paths::{ALIGNMENT_ENDINGS, TREE_ENDINGS, folder_of, has_ending, is_best_tree, is_by_product, is_prose};
+use super::paths::{join, name_of, starts, stem, stem_path};
+use super::tree_files;
 use super::{Entry, Outcome};
-use crate::error::{AlignmentProblem, Problem};
 use crate::formats::archive::is_clutter;
-use crate::formats::{self, Content, File};
+use crate::formats::{Content, File};
 use crate::report::Report;
+use crate::wording::counted;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt;
-
-const ALIGNMENT_ENDINGS: &[&str] = &[
-    "fasta", "fa", "fas", "faa", "fna", "afa", "mfa", "fst", "fsa", "a2m", "ali", "aln", "msa", "pir", "phy", "phylip",
-    "sto", "stk", "stock", "clustal",
-];
-const TREE_ENDINGS: &[&str] =
-    &["nwk", "newick", "tree", "tre", "treefile", "contree", "besttree", "fasttree", "nh", "ph", "dnd"];
-/// Parts that programs add to the name of either.
-const OTHER_ENDINGS: &[&str] = &["gz", "txt", "nex", "nexus", "raxml", "support", "con", "mafft", "aligned"];
-const SUFFIXES: [&str; 6] = ["_phyml_tree", "_tree", "_alignment", "_aligned", "_aln", "_msa"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pair {
     pub name: String,
     pub alignment: File,
-    pub tree: File,
+    /// Without one, it is built.
+    pub tree: Option<File>,
+    /// Whether the tree serves many genes, and is to be scaled for this one.
+    pub has_species_tree: bool,
+}
+
+impl Pair {
+    fn new(name: String, alignment: File, tree: Option<File>) -> Self {
+        Self { name, alignment, tree, has_species_tree: false }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +45,10 @@ impl fmt::Display for Unpaired {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Collection {
     pub pairs: Vec<Pair>,
+    /// Alignments that are listed as unpaired, and could be run on built trees.
+    pub treeless: Vec<Pair>,
+    /// What was assumed in pairing them.
+    pub notes: Vec<String>,
     /// Reports made elsewhere, and the errors of data sets that failed there.
     pub finished: Vec<Entry>,
     pub unpaired: Vec<Unpaired>,
@@ -83,65 +90,6 @@ struct Data {
     excluded: BTreeSet<String>,
 }
 
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-fn name_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
-
-fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
-}
-
-fn has_ending(path: &str, endings: &[&str]) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, ending)| endings.iter().any(|known| known.eq_ignore_ascii_case(ending)))
-}
-
-/// The file's name without the endings and prefixes that only say what kind of file it is.
-fn stem(path: &str) -> &str {
-    let name = name_of(path);
-    let mut stem =
-        ["RAxML_bestTree.", "RAxML_bipartitions."].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
-    loop {
-        let has_known_ending =
-            [ALIGNMENT_ENDINGS, TREE_ENDINGS, OTHER_ENDINGS].iter().any(|endings| has_ending(stem, endings));
-        let without_ending = stem.rsplit_once('.').filter(|_| has_known_ending).map(|(rest, _)| rest);
-        match without_ending.or_else(|| SUFFIXES.iter().find_map(|suffix| stem.strip_suffix(suffix))) {
-            Some(shorter) => stem = shorter,
-            None => return stem,
-        }
-    }
-}
-
-/// The folder and the stem.
-fn stem_path(path: &str) -> String {
-    join(folder_of(path), stem(path))
-}
-
-pub(crate) fn is_prose(path: &str) -> bool {
-    let name = name_of(path).to_uppercase();
-    name.starts_with("README") || name.starts_with("LICEN") || name.ends_with(".MD")
-}
-
-fn is_unaligned(file: &File) -> bool {
-    file.read(formats::read_alignment)
-        .is_err_and(|error| *error.fault.problem == Problem::Alignment(AlignmentProblem::NotAligned))
-}
-
-/// Consensus trees, copies with support values, and aligners' guide trees.
-fn is_by_product(tree: &File) -> bool {
-    has_ending(&tree.name, &["contree", "support", "dnd"])
-        || tree.name.ends_with(".con.tre")
-        || name_of(&tree.name).starts_with("RAxML_bipartitions.")
-}
-
-/// As IQ-TREE and RAxML name theirs.
-fn is_best_tree(tree: &File) -> bool {
-    has_ending(&tree.name, &["treefile", "besttree"]) || name_of(&tree.name).starts_with("RAxML_bestTree.")
-}
-
 /// The number of bytes of leading folders that all the paths share.
 fn shared_folders(files: &[File]) -> usize {
     let Some(first) = files.first() else { return 0 };
@@ -170,6 +118,7 @@ impl Collection {
                 Content::Tree => sides.trees.push(file),
                 Content::Report => results.push(file),
                 Content::Other if name_of(&file.name) == "error.txt" => results.push(file),
+                Content::Other if let Some(trees) = tree_files::named(&file) => sides.trees.extend(trees),
                 Content::Other if has_ending(&file.name, ALIGNMENT_ENDINGS) => sides.alignments.push(file),
                 Content::Other if has_ending(&file.name, TREE_ENDINGS) => sides.trees.push(file),
                 Content::Other
@@ -180,8 +129,22 @@ impl Collection {
                 Content::Other => collection.leave(file, "it is neither an alignment, a tree nor a report"),
             }
         }
-        collection.prefer(&mut sides.alignments, is_unaligned, "it is not aligned, and an alignment has the same name");
-        for is_lesser in [is_by_product, |file: &File| !is_best_tree(file)] {
+        let lesser = copies::lesser_alignments(&sides.alignments, &sides.trees);
+        for file in sides.alignments.extract_if(.., |file| lesser.contains_key(&file.name)) {
+            let copies::Lesser { reason, better } = &lesser[&file.name];
+            collection.leave(file, &format!("{reason} {better}"));
+        }
+        let twins = copies::resolved_twins(&sides.trees);
+        for file in sides.trees.extract_if(.., |file| twins.contains(&file.name)) {
+            collection.leave(file, "Gene_Trees has this tree as it was estimated");
+        }
+        let is_of_lesser =
+            |file: &File| file.name.rsplit_once('.').is_some_and(|(source, _)| lesser.contains_key(source));
+        for is_lesser in [
+            &(|file: &File| is_by_product(&file.name)) as &dyn Fn(&File) -> bool,
+            &|file| !is_best_tree(&file.name),
+            &is_of_lesser,
+        ] {
             collection.prefer(&mut sides.trees, is_lesser, "a better tree has the same name");
         }
         // IQ-TREE adds its ending to the whole name of the alignment that it read.
@@ -192,7 +155,10 @@ impl Collection {
             |file| !sources.contains(&file.name),
             "the tree is named after another alignment",
         );
-        collection.pair_up(sides);
+        let replaced: HashMap<&str, &str> = lesser.iter().map(|(name, lesser)| (&*lesser.better, &**name)).collect();
+        collection.pair_by_name(&mut sides, &replaced);
+        collection.share_trees(&mut sides);
+        collection.leave_unpaired(sides);
         collection.add_results(results);
         collection.order();
         collection
@@ -210,30 +176,85 @@ impl Collection {
         }
     }
 
-    fn pair_up(&mut self, mut sides: Sides) {
+    /// `replaced` gives the lesser copy that an alignment stands in for, whose tree it may take.
+    fn pair_by_name(&mut self, sides: &mut Sides, replaced: &HashMap<&str, &str>) {
         // Counted first, because two files that are merely left over in a folder are no pair.
         let alignments = count_by_folder(&sides.alignments);
         let trees = count_by_folder(&sides.trees);
         let is_lone = |path: &str| [&alignments, &trees].iter().all(|counts| counts.get(folder_of(path)) == Some(&1));
         // A tree that has alignments beside it belongs to no other folder's.
         let may_cross = |path: &str, side| side == Side::Alignment || !alignments.contains_key(folder_of(path));
-        self.pair_by(&mut sides, |path, _| Some(stem_path(path)));
-        self.pair_by(&mut sides, |path, side| {
-            may_cross(path, side).then(|| join(folder_of(folder_of(path)), stem(path)))
-        });
-        self.pair_by(&mut sides, |path, side| may_cross(path, side).then(|| stem(path).to_owned()));
-        self.pair_by(&mut sides, |path, _| is_lone(path).then(|| folder_of(path).to_owned()));
-        for file in sides.alignments.extract_if(.., |file| file.content() == Content::AlignmentAndTree) {
-            self.pairs.push(Pair { name: stem_path(&file.name), alignment: file.clone(), tree: file });
+        for names in [&HashMap::new(), replaced] {
+            let as_named = |path: &str| names.get(path).map_or(path, |other| other).to_owned();
+            self.pair_by(sides, |path, _| Some(stem_path(&as_named(path))));
+            self.pair_by(sides, |path, side| {
+                may_cross(path, side).then(|| join(folder_of(folder_of(path)), stem(&as_named(path))))
+            });
+            self.pair_by(sides, |path, side| may_cross(path, side).then(|| stem(&as_named(path)).to_owned()));
         }
-        for (side, file) in sides.into_files() {
-            let other = match side {
-                Side::Alignment => "tree",
-                Side::Tree => "alignment",
-            };
-            let reason =
-                format!("no {other}, or more than one, goes with it. Give each pair a name or a folder of its own");
-            self.leave(file, &reason);
+        self.pair_by(sides, |path, _| is_lone(path).then(|| folder_of(path).to_owned()));
+        // A suffix may have been added to one of the two names, or after a dot to both.
+        let stems: HashSet<String> =
+            sides.alignments.iter().chain(&sides.trees).map(|file| stem(&file.name).into()).collect();
+        let start = |path: &str| {
+            let is_key = |start: &&str| stems.contains(*start) || stem(path)[start.len()..].starts_with('.');
+            starts(path).find(is_key).unwrap_or_default().to_owned()
+        };
+        self.pair_by(sides, |path, _| Some(join(folder_of(path), &start(path))));
+        self.pair_by(sides, |path, side| may_cross(path, side).then(|| start(path)));
+        for file in sides.alignments.extract_if(.., |file| file.content() == Content::AlignmentAndTree) {
+            self.pairs.push(Pair::new(stem_path(&file.name), file.clone(), Some(file)));
+        }
+    }
+
+    /// One file of trees may serve all the alignments that are left.
+    fn share_trees(&mut self, sides: &mut Sides) {
+        let ([file], [_, _, ..]) = (&sides.trees[..], &sides.alignments[..]) else { return };
+        let source = file.name.clone();
+        let name = |alignment: &File| stem_path(&alignment.name);
+        let before = self.pairs.len();
+        match tree_files::of_loci(file, &sides.alignments) {
+            Some(Ok(trees)) => {
+                let pairs = sides.alignments.drain(..).zip(trees);
+                self.pairs.extend(pairs.map(|(alignment, tree)| Pair::new(name(&alignment), alignment, Some(tree))));
+                self.notes.push(format!(
+                    "The trees in {source} were given to the alignments in the order of their names, as IQ-TREE's -S \
+                     writes them."
+                ));
+            }
+            Some(Err(reason)) => return self.leave(sides.trees.remove(0), &reason),
+            // Beside genes that have their own trees, one that is left over is more likely a lost gene's.
+            None if before > 0 && !source.to_lowercase().contains("species") => {}
+            None => {
+                let has_tips = tree_files::has_tips_for(file);
+                for alignment in sides.alignments.extract_if(.., |alignment| has_tips(alignment)) {
+                    self.pairs.push(Pair {
+                        has_species_tree: true,
+                        ..Pair::new(name(&alignment), alignment, Some(file.clone()))
+                    });
+                }
+                self.notes.extend((self.pairs.len() > before).then(|| {
+                    format!(
+                        "{source} was taken for the species tree of {}. It is pruned and scaled for each. Where a gene's \
+                         own history differs, one indel counts as several.",
+                        counted(self.pairs.len() - before, "alignment")
+                    )
+                }));
+            }
+        }
+        if self.pairs.len() > before {
+            sides.trees.clear();
+        }
+    }
+
+    fn leave_unpaired(&mut self, sides: Sides) {
+        const REMEDY: &str = "or more than one, goes with it. Give each pair a name or a folder of its own";
+        for file in sides.trees {
+            self.leave(file, &format!("no alignment, {REMEDY}"));
+        }
+        for file in sides.alignments {
+            self.treeless.push(Pair::new(stem_path(&file.name), file.clone(), None));
+            self.leave(file, &format!("no tree, {REMEDY}, or have trees built (--build-tree)"));
         }
     }
 
@@ -281,8 +302,10 @@ impl Collection {
             if alignments.len() == 1 && trees.len() == 1 {
                 let alignment = alignments.remove(0);
                 let tree = trees.remove(0);
-                let name = if name.is_empty() { stem(&alignment.name).to_owned() } else { name };
-                self.pairs.push(Pair { name, alignment, tree });
+                // A name that came from a replaced copy would mislead.
+                let is_own = name.is_empty() || !alignment.name.contains(name_of(&name));
+                let name = if is_own { stem_path(&alignment.name) } else { name };
+                self.pairs.push(Pair::new(name, alignment, Some(tree)));
             }
             sides.alignments.extend(alignments);
             sides.trees.extend(trees);
@@ -296,7 +319,8 @@ impl Collection {
             .pairs
             .iter_mut()
             .map(|pair| &mut pair.name)
-            .chain(self.finished.iter_mut().map(|entry| &mut entry.name));
+            .chain(self.finished.iter_mut().map(|entry| &mut entry.name))
+            .chain(self.treeless.iter_mut().map(|pair| &mut pair.name));
         for name in names {
             let plain = name.clone();
             for copy in 2.. {
@@ -349,8 +373,10 @@ mod tests {
             File::new(path, if path.contains("tre") || path.contains("nwk") { "(a,b);" } else { ">a\nAC" })
         };
         let collection = Collection::new(paths.split(' ').map(file).collect());
-        let pairs =
-            collection.pairs.iter().map(|pair| format!("{}: {} + {}", pair.name, pair.alignment.name, pair.tree.name));
+        let pairs = collection
+            .pairs
+            .iter()
+            .map(|pair| format!("{}: {} + {}", pair.name, pair.alignment.name, pair.tree.as_ref().unwrap().name));
         pairs.chain(collection.unpaired.into_iter().map(|unpaired| unpaired.file)).collect()
     }
 
@@ -394,6 +420,14 @@ mod tests {
     fn leftovers_are_listed_and_never_paired_by_elimination() {
         assert_eq!(sorted("a.fa a.nwk b.fa c.nwk"), ["a: a.fa + a.nwk", "b.fa", "c.nwk"]);
         assert_eq!(sorted("x/a.fa x/1.nwk x/2.nwk y/b.fa"), ["x/1.nwk", "x/2.nwk", "x/a.fa", "y/b.fa"]);
+    }
+
+    #[test]
+    fn a_suffix_may_be_added_to_either_name() {
+        assert_eq!(
+            sorted("g1.fa g1_ml.nwk g10_nt.fa g10.nwk h.macse.fa h.iq.nwk k.1.fa k.2.nwk"),
+            ["g1: g1.fa + g1_ml.nwk", "g10: g10_nt.fa + g10.nwk", "h: h.macse.fa + h.iq.nwk", "k.1.fa", "k.2.nwk"]
+        );
     }
 
     #[test]

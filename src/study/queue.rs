@@ -22,6 +22,7 @@ use std::rc::Rc;
 /// let mut study = Study::from_files(study::example()[..2].to_vec())?;
 /// study.resume(&settings, |_pair| None)?;
 /// while let Some(pair) = study.next_pair() {
+///     let settings = pair.settings(&settings);
 ///     let dataset = pair.inputs().dataset(&settings)?;
 ///     let report = indelscope::infer::infer(&dataset, &settings, &mut |_progress| ControlFlow::Continue(()));
 ///     study.finish(report.into());
@@ -35,10 +36,16 @@ pub struct Study {
     pub unpaired: Vec<Unpaired>,
     /// The folders that were dropped from the start of every path.
     pub root: String,
+    treeless: Vec<Pair>,
+    notes: Vec<String>,
     /// Indices of the entries that are still to be run.
     queue: VecDeque<usize>,
     /// The queue's length when the study was last resumed.
     queued: usize,
+}
+
+fn waiting(pair: Pair) -> Entry {
+    Entry { name: pair.name.clone(), pair: Some(Rc::new(pair)), outcome: None }
 }
 
 impl Study {
@@ -48,11 +55,29 @@ impl Study {
         Self { entries, unpaired, ..Self::default() }
     }
 
-    /// Files are named by their paths, with `/` between folders. Zip archives are unpacked.
+    /// Files are named by their paths, with `/` between folders. Archives are unpacked.
     pub fn from_files(files: Vec<File>) -> Result<Self, RunError> {
-        let Collection { pairs, finished, unpaired, root } = Collection::new(archive::unpack(files)?);
-        let waiting = |pair: Pair| Entry { name: pair.name.clone(), pair: Some(Rc::new(pair)), outcome: None };
-        Ok(Self { root, ..Self::new(pairs.into_iter().map(waiting).chain(finished).collect(), unpaired) })
+        let Collection { pairs, treeless, notes, finished, unpaired, root } = Collection::new(archive::unpack(files)?);
+        Ok(Self {
+            root,
+            treeless,
+            notes,
+            ..Self::new(pairs.into_iter().map(waiting).chain(finished).collect(), unpaired)
+        })
+    }
+
+    /// The number of alignments that lack a tree.
+    pub fn treeless(&self) -> usize {
+        self.treeless.len()
+    }
+
+    /// Makes those data sets, whose trees will be built. The study must then be resumed.
+    pub fn build_trees(&mut self) {
+        let files: BTreeSet<&str> = self.treeless.iter().map(|pair| pair.alignment.name.as_str()).collect();
+        self.unpaired.retain(|unpaired| !files.contains(unpaired.file.as_str()));
+        self.entries.extend(self.treeless.drain(..).map(waiting));
+        self.entries.sort_by(|a, b| a.name.cmp(&b.name));
+        self.queue.clear();
     }
 
     /// Refuses a study without data sets, and says what was there instead.
@@ -82,7 +107,8 @@ impl Study {
         self.queue.clear();
         for (index, entry) in self.entries.iter_mut().enumerate() {
             let Some(pair) = &entry.pair else { continue };
-            let report = stored(pair).into_iter().find(|report| pair.is_answered_by(report, settings));
+            let settings = pair.settings(settings);
+            let report = stored(pair).into_iter().find(|report| pair.is_answered_by(report, &settings));
             if report.is_none() {
                 self.queue.push_back(index);
             }
@@ -141,7 +167,7 @@ impl Study {
         self.entries.iter().filter_map(Entry::report).map(Rc::as_ref)
     }
 
-    /// What the summary mixes that it should not.
+    /// What was assumed in pairing the files, and what the summary mixes that it should not.
     pub fn warnings(&self) -> Vec<String> {
         let mut by_files: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for entry in &self.entries {
@@ -156,7 +182,7 @@ impl Study {
                 list(names)
             )
         });
-        let mut warnings: Vec<String> = repeated.collect();
+        let mut warnings: Vec<String> = self.notes.iter().cloned().chain(repeated).collect();
         let releases: BTreeSet<&str> =
             self.reports().map(|report| report.version.as_str()).filter(|&version| version != VERSION).collect();
         if !releases.is_empty() {
@@ -172,6 +198,6 @@ impl Study {
 
 impl Pair {
     pub fn inputs(&self) -> Inputs {
-        Inputs { alignment: self.alignment.clone(), tree: Some(self.tree.clone()) }
+        Inputs { alignment: self.alignment.clone(), tree: self.tree.clone() }
     }
 }

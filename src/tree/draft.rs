@@ -16,6 +16,10 @@ pub struct Draft {
     pub nodes: Vec<DraftNode>,
     /// Whether the file says that the top is no root.
     pub unrooted: bool,
+    /// Those that are names, and not support values.
+    pub inner_labels: Vec<String>,
+    /// So many lengths were set to zero.
+    pub negative_branches: usize,
 }
 
 /// For each node, its neighbours and the lengths of the branches to them.

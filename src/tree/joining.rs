@@ -55,7 +55,7 @@ impl Draft {
         let last = nodes.len() - 1;
         nodes.reverse();
         nodes.iter_mut().for_each(|node| node.parent = last - node.parent);
-        Self { nodes, unrooted: true }
+        Self { nodes, unrooted: true, ..Self::default() }
     }
 }
 

@@ -19,6 +19,6 @@ impl Tree {
         for (number, tip) in (1..).zip(tips) {
             nodes[tip].name = Some(format!("t{number}"));
         }
-        Draft { nodes, unrooted: false }.finish(|_| true)
+        Draft { nodes, ..Draft::default() }.finish(|_| true)
     }
 }

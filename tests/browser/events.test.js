@@ -38,7 +38,7 @@ test("events are numbered by a reference, filtered, and found from the tree and 
 
   const plain = await picture(page, "#events_on_tree");
   await click(page, "#events tbody tr:nth-child(3) button");
-  assert.match(await text(page, "#events_on_tree .pointed"), /^Event 3, /);
+  assert.match(await text(page, ".report .chosen"), /^Event 3, /);
   assert.notEqual(await picture(page, "#events_on_tree"), plain);
 
   // The first row is drawn 60 pixels down, with its tip's branch on the left.

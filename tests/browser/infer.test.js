@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { test } from "node:test";
 import { click, download, examples, host, indelscope, root, text, upload } from "./harness.js";
 import { visit } from "./suite.js";
@@ -94,4 +95,29 @@ test("two files dropped together are told apart by content", async () => {
   );
   await page.waitForSelector("#run:enabled");
   assert.deepEqual([await text(page, ".alignment .name"), await text(page, ".tree .name")], ["1.txt", "0.txt"]);
+});
+
+test("bare coding DNA under a chosen code gives the command's report", async () => {
+  const page = await visit((await host()).url);
+  const aligned = readFileSync(`${root}tests/data/cases/mafft-reversed/alignment.fasta`, "utf8");
+  const folder = mkdtempSync(`${tmpdir()}/indelscope-`);
+  writeFileSync(`${folder}/bare.fa`, aligned.replaceAll("-", ""));
+  await upload(page, "#alignment", `${folder}/bare.fa`);
+  assert.match(await text(page, ".overview"), /were not aligned/);
+  await click(page, ".build-tree");
+  await page.select(".infer [name=genetic-code]", "4: Mycoplasma, mould mitochondrial");
+  await page.select(".infer [name=effort]", "quick");
+  await click(page, "#run");
+  const native = indelscope(folder, "infer", "bare.fa", "--build-tree", "--genetic-code=4", "--effort=quick", "--json");
+  assert.equal((await download(page, ".save")).toString(), native);
+  rmSync(folder, { recursive: true });
+});
+
+test("a row without a tip can be left out at a click", async () => {
+  const page = await visit((await host()).url);
+  const folder = `${root}tests/data/inputs/taxon-not-in-tree`;
+  await upload(page, "#alignment", `${folder}/alignment.fasta`, `${folder}/tree.nwk`);
+  assert.equal(await text(page, ".go-on"), "Go on without Xenopus_laevis");
+  await click(page, ".go-on");
+  assert.match(await text(page, ".overview"), /Taxa5/);
 });

@@ -133,3 +133,17 @@ test("the yeast archive gives the command's 67 reports", { skip: !archive }, asy
   const effort = process.env.INDELSCOPE_EFFORT ?? "quick";
   assert.equal(await compare(page, mkdtempSync(`${tmpdir()}/indelscope-`), archive, 67, effort), 67);
 });
+
+test("a tar archive is unpacked, and bare sequences get built trees", async () => {
+  const page = await visit(`${(await host()).url}#study`);
+  await page.waitForSelector("#study-files");
+  await upload(page, "#study-files", `${root}tests/data/cases/study-tar-gz/genes.tar.gz`);
+  assert.match(await text(page, ".tally"), /^0 of 3 /);
+  await page.select(".study [name=effort]", "quick");
+  const bare = `${root}tests/data/cases/study-orthofinder/Orthogroup_Sequences`;
+  await upload(page, "#study-files", `${bare}/OG0000001.fa`, `${bare}/OG0000002.fa`);
+  await click(page, ".build-trees");
+  await finished(page, 2);
+  assert.deepEqual(await names(page), ["OG0000001", "OG0000002"]);
+  assert.equal(await page.$(".unpaired, .datasets .error"), null);
+});

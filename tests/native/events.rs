@@ -8,7 +8,7 @@ use indelscope::alignment_view::AlignmentView;
 use indelscope::alphabet::{Alphabet, GAP, UNKNOWN};
 use indelscope::export;
 use indelscope::formats::{File, fasta};
-use indelscope::input::Dataset;
+use indelscope::input::{Dataset, Preparation};
 use indelscope::model::Kind::{self, Deletion, Insertion};
 use indelscope::model::{Family, Parameters, Substitution};
 use indelscope::pipeline::batch::{Batch, Source};
@@ -109,7 +109,12 @@ fn an_event_at_the_root_is_flagged_until_an_outgroup_settles_it() {
     let (report, _) = run(read(&alignment, TREE), Settings::default());
     assert!(report.events.as_ref().unwrap()[0].at_root);
     assert!(report.history().unwrap().paragraph().contains("An outgroup would settle"));
-    let rooted = Dataset::prepare(&File::new("a", alignment), Some(&File::new("t", TREE)), &[], &["f".into()]).unwrap();
+    let rooted = Dataset::prepare(
+        &File::new("a", alignment),
+        Some(&File::new("t", TREE)),
+        &Preparation { outgroup: vec!["f".into()], ..Preparation::default() },
+    )
+    .unwrap();
     let first = &run(rooted, Settings::default()).0.events.unwrap()[0];
     assert_eq!((first.kind, first.taxa.concat(), first.at_root), (Deletion, "abc".to_owned(), false));
 }

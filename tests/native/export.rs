@@ -79,3 +79,43 @@ fn indelible_makes_our_gaps_from_the_control_file() {
         assert!(largest < 4.0);
     }
 }
+
+#[test]
+fn a_tip_called_root_is_renamed_for_indelible() {
+    let tree = indelscope::input::read_tree(&File::new("t", "(ROOT:1,(b:1,c:1):1);")).unwrap();
+    let files =
+        simulators::for_model(&tree, parameters(Family::Geometric, [0.5; 2]), &Substitution::typical(Alphabet::Dna));
+    assert!(HashMap::<_, _>::from_iter(files)["control.txt"].contains("(ROOT_:1,"));
+}
+
+/// With stand-ins that print their arguments, since no package source of ours has an IQ-TREE with AliSim.
+#[test]
+#[cfg(unix)]
+fn the_alisim_script_finds_a_recent_iqtree_and_gives_it_a_table_for_a_flat_zipf_law() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let model = parameters(Family::Zipf, [1.001, 1.5]);
+    for (name, text) in simulators::for_model(&example("zipf").tree, model, &Substitution::typical(Alphabet::Dna)) {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let install = |name: &str, version: &str| {
+        let script = format!(
+            "#!/bin/sh\n[ $1 = --version ] && echo 'IQ-TREE multicore version {version} for Linux' || echo {name} \"$@\""
+        );
+        std::fs::write(folder.path().join(name), script).unwrap();
+        std::fs::set_permissions(folder.path().join(name), PermissionsExt::from_mode(0o755)).unwrap();
+    };
+    let mut script = std::process::Command::new("sh");
+    script.arg(folder.path().join("alisim.sh")).env("PATH", format!("{}:/usr/bin:/bin", folder.path().display()));
+    ["iqtree3", "iqtree2", "iqtree"].iter().for_each(|name| install(name, "2.0.7"));
+    assert!(String::from_utf8(script.output().unwrap().stderr).unwrap().contains("needs IQ-TREE 2.2"));
+    for (name, version) in [("iqtree2", "2.3.6"), ("iqtree3", "3.0.1")] {
+        install(name, version);
+        let called = crate::stdout(&mut script);
+        assert!(called.starts_with(&format!("{name} --alisim")), "{called}");
+        assert!(called.ends_with("insertions,POW{1.5/150} --distribution alisim-lengths.txt\n"), "{called}");
+    }
+    let listed = std::fs::read_to_string(folder.path().join("alisim-lengths.txt")).unwrap();
+    let lengths: Vec<f64> = listed.split_whitespace().skip(1).map(|length| length.parse().unwrap()).collect();
+    assert!((indelscope::numeric::mean(&lengths) / model.insertion_law().mean() - 1.0).abs() < 0.01);
+}

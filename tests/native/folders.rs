@@ -34,7 +34,8 @@ fn fullest_report() -> Report {
 
 #[test]
 fn the_paths_that_are_reserved_are_those_that_can_be_written() {
-    let (report, view) = crate::events::example(Default::default());
+    let (mut report, view) = crate::events::example(Default::default());
+    report.input.bare = true;
     let files = [export::files(&fullest_report(), None), export::files(&report, Some(&view))].concat();
     let written: BTreeSet<String> = files.into_iter().map(|(name, _)| name).collect();
     assert_eq!(written, export::possible_paths().into_iter().collect());

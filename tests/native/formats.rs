@@ -127,7 +127,7 @@ proptest! {
             branch_length: node.branch_length,
             name: node.is_tip().then(|| names[node.tips.start as usize].clone()),
         };
-        let tree = Draft { nodes: shape.nodes().iter().map(node).collect(), unrooted: false }.finish(|_| true);
+        let tree = Draft { nodes: shape.nodes().iter().map(node).collect(), ..Draft::default() }.finish(|_| true);
         let text = newick::write(&tree);
         for text in [format!("#NEXUS\nbegin trees;\ntree * 'my tree' [&lnP=-1] = [&R] {text}\nend;"), text] {
             prop_assert_eq!(&read_tree(&text).unwrap().finish(|_| true), &tree, "{}", text);

@@ -79,7 +79,7 @@ fn a_tree_within_the_alignments_file_serves() {
     let clean = read(ALIGNMENT, TREE).unwrap();
     for text in [stockholm, nexus] {
         let both = File::new("both", text);
-        assert_eq!(Overview::read(&both, None).unwrap().tree_length, clean.overview.tree_length);
+        assert_eq!(Overview::read(&both, None, &Default::default()).unwrap().tree_length, clean.overview.tree_length);
         assert_eq!(Dataset::read(&both, &both).unwrap().alignment, clean.alignment);
     }
     assert!(refusal(&mut command("infer www/examples/zipf.fasta")).contains("holds no tree"));
@@ -122,7 +122,7 @@ fn faults_in_each_format_are_named() {
         ("3 4\na AC-T\nb ACGT\nc ACG\n", "line 4: taxon c has 3 columns, but the header has 4"),
         ("3 4\na AC-T\nb ACGT\nc ACGT\n3 4\na AC-T\nb ACGT\nc ACGT\n", "line 5: the file holds several alignments"),
         ("3 6\nape AC-TA\nbat ACGTA\ncow ACGTA\n", "line 2: taxon ape has 5 columns, but the header has 6"),
-        (">a\nACGT--\n>b\nACGTAC\n>c\nACT---\n", "padded but not aligned"),
+        (">a\nACGT--\n>b\nACGTAC\n>c\nACT---\n", "differ only at their ends"),
         (">a\nAC-T\n>b\nACggGT\n>c\nACGT\n", "A2M"),
         (
             "#NEXUS\nbegin data; dimensions nchar=4; matrix\na AC\nb AC\nc AC\na -T\nb GT\nc GT;",

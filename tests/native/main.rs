@@ -21,6 +21,7 @@ mod large;
 mod layers;
 mod limits;
 mod pinned;
+mod pipelines;
 mod real_genes;
 mod reference;
 mod saved;

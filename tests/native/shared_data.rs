@@ -52,3 +52,19 @@ fn coding_dna_is_translated_or_called_a_poor_fit() {
     let report = run(&dataset("real/f12"), Effort::Quick);
     assert!(report.verdict.name() == "poor_fit" && report.summary.contains("threes"));
 }
+
+#[test]
+#[ignore = "needs INDELSCOPE_DATA"]
+fn every_real_gene_is_read_as_its_authors_saved_it() {
+    let folders =
+        std::fs::read_dir(data("genes")).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    let mut genes = 0;
+    for folder in folders {
+        let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+        paths.sort();
+        let dataset = Dataset::read(&file(&paths[0]), &file(&paths[paths.len() - 1])).unwrap();
+        assert_eq!(dataset.overview.gaps_in_threes, None, "{paths:?}");
+        genes += 1;
+    }
+    assert!(genes > 30);
+}

@@ -168,3 +168,41 @@ fn the_workflow_gives_the_commands_table() {
     by_workflow[1].entry("error".into()).and_modify(|error| *error = error.replace("my data/", ""));
     assert_eq!(by_workflow, direct);
 }
+
+#[test]
+fn the_workflow_takes_odd_names_and_archives_and_refuses_a_mistyped_option() {
+    let folder = tempfile::tempdir().unwrap();
+    let data = folder.path().join("2024");
+    fs::create_dir(&data).unwrap();
+    let example = |name: &str, ending: &str| {
+        (format!("{name}.{ending}"), fs::read(path(&format!("www/examples/{name}.{ending}"))).unwrap())
+    };
+    fs::write(
+        data.join("packed.zip"),
+        indelscope::formats::archive::pack(["fasta", "nwk"].map(|ending| example("geometric", ending))),
+    )
+    .unwrap();
+    for ending in ["fasta", "nwk"] {
+        fs::write(data.join(format!("a{{b}}.{ending}")), example("zipf", ending).1).unwrap();
+    }
+    let snakemake = |options: &str| {
+        let mut snakemake = Command::new("snakemake");
+        snakemake.current_dir(&folder).args(["--cores", "2", "--snakefile"]).arg(path("workflow/Snakefile"));
+        snakemake.args([
+            "--config",
+            "data=2024",
+            "out=2025",
+            options,
+            concat!("indelscope=", env!("CARGO_BIN_EXE_indelscope")),
+        ]);
+        snakemake
+    };
+    let mistyped = snakemake("options=--efort quick").output().unwrap();
+    assert!(!mistyped.status.success() && !folder.path().join("2025/datasets").exists());
+    stdout(&mut snakemake("options=--effort quick"));
+    let rows = tsv(&fs::read(folder.path().join("2025/summary/study.tsv")).unwrap());
+    assert_eq!(
+        rows.iter().map(|row| [&*row["dataset"], &row["error"]]).collect::<Vec<_>>(),
+        [["a{b}", ""], ["packed/geometric", ""]]
+    );
+}

@@ -23,16 +23,13 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  indelscope infer genes.fasta genes.nwk --out results")]
 pub struct Arguments {
-    /// Aligned DNA, RNA or protein, untrimmed: FASTA, PHYLIP, Clustal, NEXUS or Stockholm, plain or gzipped
+    /// DNA, RNA or protein, aligned or bare, untrimmed: FASTA, PHYLIP, Clustal, NEXUS, Stockholm or MEGA, plain or gzipped
     alignment: PathBuf,
     /// Their tree, with branch lengths in substitutions per site [default: the one in the alignment's file]
     tree: Option<PathBuf>,
     /// Build a neighbour-joining tree from the alignment, for want of a better one
     #[arg(long, conflicts_with = "tree")]
     build_tree: bool,
-    /// Leave out these sequences, such as the suspects that a run named
-    #[arg(long, value_name = "NAME[,NAME...]", allow_hyphen_values = true)]
-    exclude: Vec<String>,
     /// Also number the events by this sequence's residues, as in Δ69-70
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     reference: Option<String>,
@@ -56,9 +53,8 @@ pub struct Options {
     /// One seed gives one report, on any machine and in the page. `random` draws one, which the report records
     #[arg(long, value_name = "N|random", default_value = "1")]
     seed: Seed,
-    /// Root the tree on the branch to these sequences. The deletion bias hangs on the root
-    #[arg(long, value_name = "NAME[,NAME...]", allow_hyphen_values = true)]
-    outgroup: Vec<String>,
+    #[command(flatten)]
+    reading: Reading,
     /// Whether to find which indels happened on which branch
     #[arg(long, value_enum, default_value_t)]
     events: EventsChoice,
@@ -68,6 +64,35 @@ pub struct Options {
     /// rate_ratio=0.1,10, zipf_shape=1.03,2.78, geometric_shape=0.04,0.66 and poisson_shape=1.5,25.
     #[arg(long, value_name = "NAME=LOW,HIGH", value_parser = named_range)]
     prior: Vec<NamedRange>,
+}
+
+#[derive(clap::Args)]
+pub struct Reading {
+    /// Leave out these sequences, such as the suspects that a run named
+    #[arg(long, value_name = "NAME[,NAME...]", allow_hyphen_values = true)]
+    exclude: Vec<String>,
+    /// Root the tree on the branch to these sequences. The deletion bias hangs on the root
+    #[arg(long, value_name = "NAME[,NAME...]", allow_hyphen_values = true)]
+    outgroup: Vec<String>,
+    /// Scale the tree to the sequences' divergence, as a species tree must be
+    #[arg(long)]
+    scale_tree: bool,
+    /// NCBI's number of the code for coding DNA, such as 2 for vertebrate mitochondria. 0 keeps it as DNA [default: 1]
+    #[arg(long, value_name = "N")]
+    genetic_code: Option<u8>,
+}
+
+impl Reading {
+    pub fn settings(&self) -> Settings {
+        let &Self { scale_tree, genetic_code, .. } = self;
+        Settings {
+            exclude: self.exclude.clone(),
+            outgroup: self.outgroup.clone(),
+            scale_tree,
+            genetic_code,
+            ..Settings::default()
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -92,25 +117,15 @@ impl Options {
     pub fn settings(&self) -> anyhow::Result<Settings> {
         let &Self { method, aligner, effort, seed, events, .. } = self;
         let priors = self.prior.iter().map(|named| (named.quantity, named.range)).collect();
-        let settings = Settings {
-            method,
-            aligner,
-            effort,
-            events,
-            priors,
-            outgroup: self.outgroup.clone(),
-            ..Settings::default()
-        };
+        let settings = Settings { method, aligner, effort, events, priors, ..self.reading.settings() };
         check_settings(&settings)?;
         Ok(Settings { seed: seed.resolve()?, ..settings })
     }
 }
 
-pub fn run(
-    Arguments { alignment, tree, build_tree, exclude, reference, options, output }: Arguments,
-) -> anyhow::Result<()> {
+pub fn run(Arguments { alignment, tree, build_tree, reference, options, output }: Arguments) -> anyhow::Result<()> {
     let inputs = Inputs { alignment: files::read(&alignment)?, tree: tree.as_deref().map(files::read).transpose()? };
-    let settings = Settings { exclude, build_tree, reference, ..options.settings()? };
+    let settings = Settings { build_tree, reference, ..options.settings()? };
     let dataset = inputs.dataset(&settings)?;
     let destination = output.prepare([&alignment].into_iter().chain(&tree))?;
     let (report, view) = analyse(dataset, &settings, &mut progress::monitor())?;

@@ -16,7 +16,7 @@ mod stats;
 mod study;
 mod study_folder;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use files::WriteError;
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -59,6 +59,13 @@ enum Command {
     Study(study::Arguments),
     Gaps(gaps::Arguments),
     Deletions(deletions::Arguments),
+    /// Print a script that completes this command's words in a shell
+    #[command(
+        after_help = "Example:\n  indelscope completions bash > ~/.local/share/bash-completion/completions/indelscope"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
@@ -71,6 +78,11 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         Command::Gaps(arguments) => gaps::run(arguments)?,
         Command::Deletions(arguments) => deletions::run(arguments)?,
         Command::Study(arguments) => study::run(arguments)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "indelscope", &mut script);
+            files::print(&String::from_utf8_lossy(&script))?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -81,7 +81,7 @@ impl Destination {
             && saved.inputs.is_none()
         {
             // A report alone cannot make these again.
-            export::ancestry::OF_ALIGNMENT.into_iter().chain([FILE_NAME]).for_each(|name| folder.keep(name));
+            export::paths_of_alignment().chain([FILE_NAME]).for_each(|name| folder.keep(name));
         }
         self.deliver(&saved.report, saved.view.as_ref(), || File::new(name_of(saved), saved.file.bytes.clone()))
     }

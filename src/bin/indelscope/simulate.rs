@@ -1,5 +1,6 @@
 //! `indelscope simulate`.
 
+use crate::folder::{Folder, as_files};
 use crate::prose::tell;
 use crate::seed::Seed;
 use crate::{files, progress};
@@ -7,8 +8,10 @@ use anyhow::Context;
 use clap::{ArgGroup, ValueEnum};
 use indelscope::alphabet::Alphabet;
 use indelscope::export::fitted;
-use indelscope::formats::fasta;
+use indelscope::export::simulated::{SimulatedStudy, TRUTH};
+use indelscope::formats::{File, fasta};
 use indelscope::input::read_tree;
+use indelscope::limits;
 use indelscope::model::{Family, Parameters, Prior, Substitution};
 use indelscope::pipeline::batch::{Batch, Moments, Source};
 use indelscope::progress::Tracker;
@@ -78,6 +81,9 @@ pub struct Arguments {
     /// What to print
     #[arg(long, value_enum, default_value_t = Print::Fasta)]
     print: Print,
+    /// Write each alignment and its tree to this folder, with their parameters in truth.tsv, for `study` to read
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["print", "json"])]
+    out: Option<PathBuf>,
     /// Strip the true gaps and align the sequences again, as a user of real data must
     #[arg(long)]
     realign: bool,
@@ -165,6 +171,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let batch = Batch::new(&tree, source, &substitution, arguments.realign, arguments.seed.resolve()?)?;
 
     let count = arguments.count as usize;
+    if let Some(out) = &arguments.out {
+        limits::STUDY_FILES.check(2 * count as u64 + 1)?;
+        let folder = Folder::open(out, "simulate", arguments.tree.iter().chain(&arguments.from), |_| None)?;
+        return write_study(folder, SimulatedStudy::new(&tree, substitution.alphabet, count), &batch, count);
+    }
     let json = arguments.json;
     let gaps_only = arguments.print != Print::Fasta && !arguments.realign;
     let step = rayon::current_num_threads() * batch.simulations_per_step(gaps_only);
@@ -202,6 +213,20 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         [moments.means(), moments.deviations()].iter().try_for_each(|row| add_row(&mut text, row, false))?;
     }
     Ok(files::print(&text)?)
+}
+
+fn write_study(mut folder: Folder, mut study: SimulatedStudy, batch: &Batch, count: usize) -> anyhow::Result<()> {
+    folder.reserve((0..count).flat_map(|index| study.paths(index)).chain([TRUTH.to_owned()]))?;
+    let step = rayon::current_num_threads() * batch.simulations_per_step(false);
+    let mut monitor = progress::monitor();
+    let mut tracker = Tracker::new(&mut monitor, count as f64);
+    for indices in (0..count).step_by(step).map(|start| start..count.min(start + step)) {
+        tracker.begin("Simulating", indices.len() as f64)?;
+        for (name, text) in batch.alignments(indices)?.iter().flat_map(|(truth, rows)| study.add(truth, rows)) {
+            folder.write(&File::new(name, text))?;
+        }
+    }
+    folder.replace(&as_files(vec![study.truth()]))
 }
 
 fn add_row(text: &mut String, row: &Statistics, json: bool) -> anyhow::Result<()> {

@@ -1,6 +1,7 @@
 //! `indelscope stats`.
 
 use crate::files;
+use crate::infer::Reading;
 use indelscope::input::Overview;
 use indelscope::summary::statistics::NAMES;
 use indelscope::wording::significant;
@@ -12,10 +13,12 @@ use std::path::PathBuf;
 /// tree, the pair is checked just as `infer` checks it.
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Aligned DNA, RNA or protein sequences
+    /// DNA, RNA or protein sequences, aligned or bare
     alignment: PathBuf,
     /// A tree with branch lengths, whose tips are the sequences' names
     tree: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -24,7 +27,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let alignment = files::read(&arguments.alignment)?;
     let tree = arguments.tree.as_deref().map(files::read).transpose()?;
-    let overview = Overview::read(&alignment, tree.as_ref())?;
+    let overview = Overview::read(&alignment, tree.as_ref(), &arguments.reading.settings().preparation())?;
     let text = if arguments.json { indelscope::formats::json(&overview) } else { readable(&overview) };
     Ok(files::print(&text)?)
 }

@@ -9,6 +9,7 @@ use indelscope::RunError;
 use indelscope::formats::File;
 use indelscope::infer::infer;
 use indelscope::limits;
+use indelscope::report::Settings;
 use indelscope::study::{self, Entry, Filter, Outcome, Study, Summary, Unpaired};
 use indelscope::wording::probability;
 use std::collections::HashMap;
@@ -17,14 +18,15 @@ use std::path::{Component, Path, PathBuf};
 /// Run many data sets, and sum them up in one table and the paper's figures
 ///
 /// An alignment is paired with the tree that is alone with it in a folder, or else with the tree of the same stem
-/// (gene1.fasta and gene1.treefile). Reports that `infer` wrote elsewhere count as finished data sets.
+/// (gene1.fasta and gene1.treefile). One species tree may serve all, and OrthoFinder's results are read as they are.
+/// Reports that `infer` wrote elsewhere count as finished data sets.
 ///
 /// Each report is saved as soon as it is finished. Run the same command again to resume: only data sets whose files
 /// or settings changed are redone. A data set with bad input gets its error in the table and stops nothing.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  indelscope study archive.zip --out results --filter tree-length,unique-gaps")]
 pub struct Arguments {
-    /// Folders, zip archives or files
+    /// Folders, zip or tar archives, or files
     #[arg(required = true, value_name = "FOLDER|ZIP")]
     inputs: Vec<PathBuf>,
     /// The folder for study.tsv, the figures and reports/
@@ -32,12 +34,18 @@ pub struct Arguments {
     out: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
+    /// Build a neighbour-joining tree for each alignment that has none
+    #[arg(long)]
+    build_tree: bool,
     /// Sum up only the data sets that pass these. The table keeps all
     #[arg(long, value_enum, value_delimiter = ',')]
     filter: Vec<Filter>,
     /// Run nothing, and print as JSON how the files pair up
     #[arg(long, conflicts_with = "out")]
     list: bool,
+    /// With --list: write to this folder the alignments and trees that are no files of their own, as in an archive
+    #[arg(long, value_name = "DIR", requires = "list")]
+    unpack: Option<PathBuf>,
     /// Print every report and the summary as JSON
     #[arg(long)]
     json: bool,
@@ -54,12 +62,16 @@ struct Printed<'a> {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let settings = arguments.options.settings()?;
-    let Gathered { found, paths, unreadable } = gather(&arguments.inputs, arguments.out.as_deref())?;
+    let Gathered { found, paths, unreadable } =
+        gather(&arguments.inputs, arguments.out.as_deref().or(arguments.unpack.as_deref()))?;
     let mut study = Study::from_files(found)?;
     study.unpaired.extend(unreadable);
+    if arguments.build_tree {
+        study.build_trees();
+    }
     study.check_not_empty().map_err(anyhow::Error::msg)?;
     let Some(out) = &arguments.out else {
-        return Ok(files::print(&format!("{:#}\n", listing(&study, &paths)))?);
+        return Ok(files::print(&format!("{:#}\n", listing(&study, &settings, &paths, arguments.unpack.as_deref())?))?);
     };
 
     let mut folder = StudyFolder::open(out, paths.values())?;
@@ -67,6 +79,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     folder.begin(&study)?;
     let mut monitor = progress::monitor();
     while let Some(pair) = study.next_pair() {
+        let settings = pair.settings(&settings);
         let dataset = pair.inputs().dataset(&settings).map_err(RunError::from);
         let report =
             dataset.and_then(|dataset| infer(&dataset, &settings, &mut |within| monitor(study.progress(within))));
@@ -84,17 +97,39 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     Ok(files::print(&(text + "\n"))?)
 }
 
-fn listing(study: &Study, paths: &HashMap<String, String>) -> serde_json::Value {
-    let path = |file: &File| paths.get(&format!("{}{}", study.root, file.name)).unwrap_or(&file.name).clone();
-    let pairs = study.entries().iter().filter_map(|entry| entry.pair.as_ref()).map(|pair| {
-        serde_json::json!({
+fn listing(
+    study: &Study,
+    settings: &Settings,
+    paths: &HashMap<String, String>,
+    unpack: Option<&Path>,
+) -> anyhow::Result<serde_json::Value> {
+    let path = |file: &File, own_name: String| -> anyhow::Result<String> {
+        match (paths.get(&format!("{}{}", study.root, file.name)), unpack) {
+            (Some(path), _) => Ok(path.clone()),
+            (None, None) => Ok(file.name.clone()),
+            (None, Some(folder)) => {
+                // One that is unchanged keeps its date, so that a workflow does not run it again.
+                let path = folder.join(own_name);
+                if files::read_if_plain(&path).is_none_or(|old| old.bytes != file.bytes) {
+                    files::write(&path, &file.bytes)?;
+                }
+                Ok(path.display().to_string())
+            }
+        }
+    };
+    let mut pairs = Vec::new();
+    for pair in study.entries().iter().filter_map(|entry| entry.pair.as_ref()) {
+        let stem = study::file_stem(&pair.name);
+        pairs.push(serde_json::json!({
             "name": pair.name,
-            "stem": study::file_stem(&pair.name),
-            "alignment": path(&pair.alignment),
-            "tree": path(&pair.tree),
-        })
-    });
-    serde_json::json!({ "pairs": pairs.collect::<Vec<_>>(), "unpaired": study.unpaired })
+            "alignment": path(&pair.alignment, format!("{stem}.alignment"))?,
+            "tree": pair.tree.as_ref().map(|tree| path(tree, format!("{stem}.tree"))).transpose()?,
+            "stem": stem,
+            "checksum": pair.checksum(),
+            "options": pair.settings(settings).options(),
+        }));
+    }
+    Ok(serde_json::json!({ "pairs": pairs, "unpaired": study.unpaired, "warnings": study.warnings() }))
 }
 
 struct Gathered {

@@ -11,7 +11,7 @@ use crate::report::History;
 
 /// Those that a report gives alone, and those that need its alignment too.
 pub(super) const OF_REPORT: [&str; 3] = ["events.tsv", "branches.tsv", "ancestry/tree.nex"];
-pub const OF_ALIGNMENT: [&str; 6] = [
+pub(super) const OF_ALIGNMENT: [&str; 6] = [
     "ancestry/alignment.fasta",
     "ancestry/ancestors.fasta",
     "ancestry/jalview.features",

@@ -54,6 +54,8 @@ pub enum Response {
     Deletions(Box<DeletionReport>, [Handle; 2]),
     /// The input is at fault, and this is the message for the user.
     Failed(String),
+    /// The same for an inspection, with the few rows that the run could go on without.
+    Mendable(String, Vec<String>),
     /// The worker died, so the same request may succeed another time.
     Crashed(String),
 }

@@ -54,10 +54,13 @@ pub fn serve(request: JsValue, post: &js_sys::Function) -> Result<(), JsValue> {
 
 fn answer(request: Request, monitor: Monitor) -> Result<Response, Box<dyn Error>> {
     Ok(match request {
-        Request::Inspect(inputs, settings) => {
-            let (overview, view) = inputs.inspect(&settings)?;
-            Response::Overview(Box::new(overview), view)
-        }
+        Request::Inspect(inputs, settings) => match inputs.inspect(&settings) {
+            Ok((overview, view)) => Response::Overview(Box::new(overview), view),
+            Err(error) => match error.dispensable_rows() {
+                Some(rows) => Response::Mendable(error.to_string(), rows.into()),
+                None => Response::Failed(error.to_string()),
+            },
+        },
         Request::Infer(inputs, settings) => {
             let (report, view) = analyse(inputs.dataset(&settings)?, &settings, monitor)?;
             Response::Report(Box::new(report), view)

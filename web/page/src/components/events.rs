@@ -63,10 +63,11 @@ pub fn EventsView(Props { report, view, on_follow_up }: &Props) -> Html {
                     <Viewer
                         figure={&EVENTS}
                         highlight={Shared::new(view.of_event(*chosen, shown.clone()))}
-                        lit={chosen.map_or("Click a mark or a gap.".into(), |index| history.describe(index))}
+                        lit="Click a mark or a gap."
                         {view}
                         {on_event}
                     />
+                    <p class="chosen" role="status">{ chosen.map(|index| history.describe(index) + ".") }</p>
                 }
                 <TableCard
                     name="events"

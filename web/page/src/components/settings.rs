@@ -2,6 +2,7 @@
 
 use super::error;
 use super::fields::{TextBox, choice, field, number};
+use indelscope::genetic_code::{CODES, NONE};
 use indelscope::infer::default_prior;
 use indelscope::model::Quantity;
 use indelscope::report::{AlignerChoice, Effort, Method, Settings};
@@ -30,6 +31,8 @@ pub fn SettingsForm(Props { settings, disabled, on_change, children }: &Props) -
         }
     };
     let aligners = [(AlignerChoice::Mafft, "realign, like MAFFT"), (AlignerChoice::None, "none (true alignment)")];
+    let codes = CODES.iter().map(|&(number, name, _)| (Some(number), format!("{number}: {name}")));
+    let codes = [(None, "default".into()), (Some(NONE), "none: keep as DNA".into())].into_iter().chain(codes);
     // The paper's method takes minutes on a phone at its full size, so each method starts at its own effort.
     let on_method = field(settings, on_change, |settings, method| {
         settings.method = method;
@@ -55,6 +58,7 @@ pub fn SettingsForm(Props { settings, disabled, on_change, children }: &Props) -
                 { "Outgroup" }
                 <TextBox name="outgroup" value={settings.outgroup.join(", ")} placeholder="name, name" on_change={on_outgroup} />
             </label>
+            { choice("Genetic code", codes, &settings.genetic_code, field(settings, on_change, |settings, code| settings.genetic_code = code)) }
             { children.clone() }
             <div class="field">
                 { number("Seed", settings.seed, field(settings, on_change, |settings, seed| settings.seed = seed)) }

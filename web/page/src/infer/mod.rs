@@ -14,6 +14,7 @@ use examples::EXAMPLES;
 use indelscope::gaps::Sequence;
 use indelscope::plot::alignment::AS_READ;
 use indelscope::report::Settings;
+use indelscope::wording::list;
 use slot::Slot;
 use state::{Action, Aim, Role, State};
 use yew::prelude::*;
@@ -45,7 +46,7 @@ pub fn InferTab(Props { on_send }: &Props) -> Html {
             <section class="card stack">
                 <div>
                     <h2>{ "Which law do the insertions and deletions follow?" }</h2>
-                    <p class="muted">{ "Bring an alignment and its tree. You learn whether indel lengths are Zipf, geometric or \
+                    <p class="muted">{ "Bring an alignment, or bare sequences, and their tree. You learn whether indel lengths are Zipf, geometric or \
                         Poisson, how sure that is, and whether even the best of the three fits. A saved run or a report.json opens here too." }</p>
                 </div>
                 <div class="columns">{ slot(Role::Alignment) }{ slot(Role::Tree) }</div>
@@ -56,6 +57,7 @@ pub fn InferTab(Props { on_send }: &Props) -> Html {
                     <p class="muted" role="status">{ "Reading…" }</p>
                 }
                 { for state.error.as_deref().map(error) }
+                { go_on(&state, &dispatch) }
                 { controls(&state, &dispatch) }
             </section>
             if let Some(finished) = &state.finished {
@@ -106,6 +108,19 @@ fn offers(state: &State, dispatch: &Callback<Action>) -> Html {
             </div>
         } else if !state.settings.exclude.is_empty() {
             <div>{ offer("put-back", "Put them back", Settings { exclude: Vec::new(), ..state.settings.clone() }) }</div>
+        }
+    }
+}
+
+/// Without the few rows that have no tip.
+fn go_on(state: &State, dispatch: &Callback<Action>) -> Html {
+    let exclude = [&state.settings.exclude[..], &state.dispensable].concat();
+    let settings = Settings { exclude, ..state.settings.clone() };
+    html! {
+        if !state.dispensable.is_empty() {
+            <div><button class="go-on" onclick={dispatch.reform(move |_| Action::Reread(settings.clone()))}>
+                { format!("Go on without {}", list(&state.dispensable)) }
+            </button></div>
         }
     }
 }

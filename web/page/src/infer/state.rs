@@ -87,6 +87,8 @@ pub struct State {
     /// Always of the present files.
     pub finished: Option<Finished>,
     pub error: Option<String>,
+    /// The rows without which that error would go.
+    pub dispensable: Vec<String>,
     /// Whether the worker died on these files, perhaps before it had read them.
     crashed: bool,
     /// What the worker should be doing. The tab starts, replaces or cancels the worker's job to match.
@@ -124,11 +126,13 @@ impl State {
 
     /// Nothing that came from the old files outlives them.
     fn files_changed(&mut self, example: Option<usize>) {
-        // Priors and an outgroup that served other data say nothing of these.
+        // Priors, an outgroup and a genetic code that served other data say nothing of these.
         let priors = if self.finished.is_some() { Ranges::new() } else { self.settings.priors.clone() };
         let outgroup = if self.finished.is_some() { Vec::new() } else { self.settings.outgroup.clone() };
+        let genetic_code = self.settings.genetic_code.filter(|_| self.finished.is_none());
         let Settings { method, aligner, effort, seed, .. } = self.settings;
-        let settings = Settings { method, aligner, effort, seed, priors, outgroup, ..Settings::default() };
+        let settings =
+            Settings { method, aligner, effort, seed, priors, outgroup, genetic_code, ..Settings::default() };
         *self = Self { files: self.files.clone(), example, settings, ..Self::default() };
         self.inspect();
     }
@@ -221,6 +225,10 @@ impl State {
             (Response::Failed(message), Some((_, Aim::Check))) => self.check(|saved| saved.check_refused(message)),
             (Response::Report(report, view), Some((running, aim))) => self.finish(*report, view, &running, aim),
             (Response::Failed(message), _) => self.error = Some(message),
+            (Response::Mendable(message, rows), _) => {
+                self.error = Some(message);
+                self.dispensable = rows;
+            }
             (Response::Crashed(message), _) => {
                 self.error = Some(message);
                 self.crashed = true;
@@ -248,7 +256,14 @@ impl Reducible for State {
                 state.files_changed(Some(index));
             }
             Action::Refuse(message) => state.error = Some(message),
-            Action::Configure(settings) => state.settings = settings,
+            Action::Configure(settings) => {
+                let is_read_anew = settings.genetic_code != state.settings.genetic_code && state.finished.is_none();
+                state.settings = settings;
+                if is_read_anew {
+                    state.error = None;
+                    state.inspect();
+                }
+            }
             Action::Reread(settings) => {
                 state = State { files: state.files, example: state.example, settings, ..State::default() };
                 state.inspect();

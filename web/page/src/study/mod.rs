@@ -10,7 +10,7 @@ use crate::components::{
 };
 use crate::engine::use_engine;
 use indelscope::study::Unpaired;
-use indelscope::wording::count;
+use indelscope::wording::{count, counted};
 use results::StudyResults;
 use state::{Action, State};
 use std::cell::RefCell;
@@ -46,12 +46,21 @@ pub fn StudyTab() -> Html {
                 <div class="slot stack tight">
                     <p class="muted">{ "Drop a zip archive, a folder or many files here. Saved reports count too." }</p>
                     <div class="row">
-                        <FilePicker id="study-files" label="Choose a zip or files…" on_files={&on_files} />
+                        <FilePicker id="study-files" label="Choose an archive or files…" on_files={&on_files} />
                         <FilePicker id="study-folder" label="Choose a folder…" folder=true on_files={&on_files} />
                         <button id="example-study" onclick={dispatch.reform(|_| Action::Example)}>{ "Run a simulated example" }</button>
                     </div>
                 </div>
                 { for state.error.as_deref().map(error) }
+                if state.study.treeless() > 0 && state.running.is_none() {
+                    <div class="row">
+                        <p>{ format!("No tree was found for {}.", counted(state.study.treeless(), "alignment")) }</p>
+                        <button class="build-trees" onclick={dispatch.reform(|_| Action::BuildTrees)}>{ "Build trees and run" }</button>
+                    </div>
+                    if entries.is_empty() {
+                        { unpaired(&state.study.unpaired) }
+                    }
+                }
                 <div class="row">
                     <button id="run-study" class="primary" disabled={!state.can_run()} onclick={dispatch.reform(|_| Action::Run)}>{ "Run" }</button>
                     <SettingsForm settings={state.settings.clone()} disabled={state.running.is_some()} on_change={dispatch.reform(Action::Configure)} />

@@ -31,6 +31,7 @@ pub enum Action {
     Restore(Vec<Record>),
     Load(Vec<File>),
     Example,
+    BuildTrees,
     Refuse(String),
     Configure(Settings),
     Toggle(Filter),
@@ -42,7 +43,7 @@ pub enum Action {
 }
 
 fn stored(known: &Known, pair: &Pair, settings: &Settings) -> Option<Rc<Report>> {
-    known.get(&store::key(&pair.checksum(), indelscope::VERSION, settings)).cloned()
+    known.get(&store::key(&pair.checksum(), indelscope::VERSION, &pair.settings(settings))).cloned()
 }
 
 impl State {
@@ -86,14 +87,21 @@ impl State {
         self.study = Shared::new(Study::new(list.rows.into_iter().map(entry).collect(), list.unpaired));
         // So that bringing the files again resumes the study rather than starting it afresh.
         if let Some(report) = self.study.entries().iter().find_map(Entry::report) {
-            self.settings =
-                Settings { exclude: Vec::new(), build_tree: false, reference: None, ..report.settings.clone() };
+            self.settings = Settings {
+                exclude: Vec::new(),
+                build_tree: false,
+                scale_tree: false,
+                reference: None,
+                ..report.settings.clone()
+            };
         }
     }
 
     fn load(&mut self, files: Vec<File>) -> Result<(), String> {
         let mut study = Study::from_files(files).map_err(|error| error.to_string())?;
-        study.check_not_empty()?;
+        if study.treeless() == 0 {
+            study.check_not_empty()?;
+        }
         for report in study.entries().iter().filter_map(Entry::report) {
             self.remember(report);
         }
@@ -119,7 +127,9 @@ impl State {
 
     fn start_next(&mut self) {
         match self.study.next_pair() {
-            Some(pair) => self.request = Some(Shared::new(Request::Infer(pair.inputs(), self.settings.clone()))),
+            Some(pair) => {
+                self.request = Some(Shared::new(Request::Infer(pair.inputs(), pair.settings(&self.settings))))
+            }
             None => self.stop(),
         }
     }
@@ -157,6 +167,10 @@ impl Reducible for State {
             Action::Example => {
                 state.settings = Settings { effort: Effort::Quick, ..Settings::default() };
                 state.error = state.load(study::example()).and_then(|()| state.run()).err();
+            }
+            Action::BuildTrees => {
+                state.study.edit().build_trees();
+                state.error = state.run().err();
             }
             Action::Refuse(message) => state.error = Some(message),
             Action::Configure(settings) => state.settings = settings,

@@ -1,0 +1,188 @@
+//! Protein-coding DNA is analysed as protein, since its gaps come in threes.
+
+mod frames;
+mod threes;
+
+pub(super) use threes::excess_of_threes;
+
+use super::caution::InputCaution;
+use crate::alignment::{Alignment, residues_in};
+use crate::alphabet::{Alphabet, GAP, UNKNOWN};
+use crate::genetic_code::GeneticCode;
+use crate::limits::INFERRED_RESIDUES;
+use frames::{CODONS_PER_STOP, Row};
+
+/// A shorter sequence can lack stops by chance.
+const FEWEST_CODONS: usize = 50;
+/// Where the gaps do not show it, DNA is coding if other DNA of its composition would have had so many stops.
+const STOPS_AVOIDED: f64 = 12.0;
+
+pub(super) struct Translation {
+    pub protein: Alignment,
+    /// Each one's row; its column in the file, and the bases before it in the row.
+    frameshifts: Vec<(usize, usize, usize)>,
+    /// Whether the rows read through TGA, although the code has it for a stop.
+    reads_through_tga: bool,
+}
+
+/// An amino acid, and the column of its codon's middle base.
+type Residue = (usize, u8);
+
+impl Translation {
+    /// If the DNA is plainly coding, with frameshifts in no more than a third of the rows.
+    pub(super) fn of(dna: &Alignment, code: &GeneticCode) -> Option<Self> {
+        let taxa = dna.rows.len();
+        // Past the limit, not even the protein could be analysed.
+        let codons = dna.rows.iter().map(|row| residues_in(row) as u64 / 3).sum();
+        if dna.alphabet != Alphabet::Dna || INFERRED_RESIDUES.check(codons).is_err() {
+            return None;
+        }
+        let mut rows: Vec<Row> = dna.rows.iter().map(|row| Row::new(row, code)).collect();
+        let open: Vec<&Row> = rows.iter().filter(|row| row.is_open(code)).collect();
+        if 2 * open.len() < taxa {
+            return None;
+        }
+        let phases = frames::phases(&open, dna.columns());
+        rows.iter_mut().for_each(|row| row.follow(&phases, code));
+
+        let residues: Vec<Vec<Residue>> = rows.iter().map(|row| residues(row, code)).collect();
+        let stops = |kind: usize| rows.iter().map(|row| row.stops(&row.segments, code)[kind]).sum::<usize>();
+        let frameshifts: Vec<_> = rows.iter().enumerate().flat_map(|(r, row)| frameshifts(r, row, dna)).collect();
+        let is_plain = residues.iter().all(|row| !row.is_empty())
+            && residues.iter().any(|row| row.len() >= FEWEST_CODONS)
+            && CODONS_PER_STOP * stops(0) <= residues.iter().map(Vec::len).sum::<usize>().max(CODONS_PER_STOP)
+            && 3 * frameshifts.chunk_by(|a, b| a.0 == b.0).count() <= taxa;
+        let [threes, all] = threes::gaps_in_threes(dna);
+        let is_shown = || {
+            (all > 0 && threes == all)
+                || excess_of_threes(dna).is_some()
+                || stops_avoided(&rows, dna, code) >= STOPS_AVOIDED
+        };
+        (is_plain && is_shown()).then(|| Self {
+            protein: in_columns(&residues, dna),
+            frameshifts,
+            reads_through_tga: stops(1) - stops(0) >= taxa,
+        })
+    }
+
+    /// The columns mean nothing to a user whose sequences were bare.
+    pub(super) fn cautions(&self, were_bare: bool) -> Vec<InputCaution> {
+        let place = |&(row, column, bases): &(usize, usize, usize)| match were_bare {
+            true => format!("{} after base {bases}", self.protein.names[row]),
+            false => format!("{} at column {column}", self.protein.names[row]),
+        };
+        let places: Vec<String> = self.frameshifts.iter().map(place).collect();
+        let frameshifts = (!places.is_empty()).then_some(InputCaution::Frameshifts(places));
+        frameshifts.into_iter().chain(self.reads_through_tga.then_some(InputCaution::ReadsThroughTga)).collect()
+    }
+}
+
+/// Without a last stop, or partial codons at the ends. Two bases or more at a frameshift are an unknown residue.
+fn residues(row: &Row, code: &GeneticCode) -> Vec<Residue> {
+    let mut letters = Vec::new();
+    let mut read_to = None;
+    for segment in &row.segments {
+        let whole = segment.whole();
+        letters.extend(read_to.filter(|end| end + 2 <= whole.start).map(|end| (end + 1, b'X')));
+        let middles = whole.clone().skip(1).step_by(3);
+        letters.extend(middles.zip(row.codons(segment)).map(|(middle, codon)| (middle, code.letter(codon))));
+        read_to = Some(whole.end);
+    }
+    letters.pop_if(|last| last.1 == b'*');
+    let residue =
+        |(base, letter): (usize, u8)| (row.columns[base] as usize, Alphabet::Protein.code(letter).unwrap_or(UNKNOWN));
+    letters.into_iter().map(residue).collect()
+}
+
+/// Not those beside unknown bases, whose number is only a guess.
+fn frameshifts(r: usize, row: &Row, dna: &Alignment) -> Vec<(usize, usize, usize)> {
+    let starts = row.segments[1..].iter().map(|segment| segment.bases.start);
+    let known = starts.filter(|&start| !row.bases[start - 1..=start].contains(&UNKNOWN));
+    let column = |base: usize| row.columns[base - 1] as usize + 1;
+    known.map(|base| (r, dna.numbering.in_file(&(column(base)..column(base) + 1))[0], base)).collect()
+}
+
+/// Each different codon in a column was a chance for a stop.
+fn stops_avoided(rows: &[Row], dna: &Alignment, code: &GeneticCode) -> f64 {
+    let mut seen = vec![0_u64; dna.columns()];
+    let mut counts = [1.0; 4];
+    for (row, segment) in rows.iter().flat_map(|row| row.segments.iter().map(move |segment| (row, segment))) {
+        for (base, codon) in segment.whole().step_by(3).zip(row.codons(segment)) {
+            if let Some(index) = GeneticCode::index(codon) {
+                seen[row.columns[base] as usize] |= 1 << index;
+                codon.iter().for_each(|&base| counts[usize::from(base)] += 1.0);
+            }
+        }
+    }
+    let total: f64 = counts.iter().sum();
+    let stops = (0..64_u8).map(|index| [index / 16, index / 4 % 4, index % 4]).filter(|codon| code.is_sure_stop(codon));
+    let chance: f64 =
+        stops.map(|codon| codon.iter().map(|&base| counts[usize::from(base)] / total).product::<f64>()).sum();
+    chance * seen.iter().map(|codons| f64::from(codons.count_ones())).sum::<f64>()
+}
+
+/// Residues share a column if their middle bases lie within three columns, so an alignment of codons stays as it is.
+fn in_columns(residues: &[Vec<Residue>], dna: &Alignment) -> Alignment {
+    // For each column with a middle base, the latest that any of those rows had before it, counted from 1.
+    let mut earlier: Vec<Option<usize>> = vec![None; dna.columns()];
+    for row in residues {
+        for (before, &(column, _)) in [0].into_iter().chain(row.iter().map(|residue| residue.0 + 1)).zip(row) {
+            earlier[column] = earlier[column].max(Some(before));
+        }
+    }
+    let mut starts: Vec<usize> = Vec::new();
+    let mut places = vec![0; dna.columns()];
+    for (column, before) in earlier.into_iter().enumerate().filter_map(|(column, before)| Some((column, before?))) {
+        if starts.last().is_none_or(|&start| column > start + 2 || before > start) {
+            starts.push(column);
+        }
+        places[column] = starts.len() - 1;
+    }
+    let row = |residues: &Vec<Residue>| {
+        let mut row = vec![GAP; starts.len()];
+        residues.iter().for_each(|&(column, residue)| row[places[column]] = residue);
+        row
+    };
+    let first_base = |k: usize| (starts[k] - 1).max(k.checked_sub(1).map_or(0, |before| starts[before] + 1));
+    let bases = |k: usize| {
+        let next = if k + 1 < starts.len() { first_base(k + 1) } else { dna.columns() };
+        first_base(k)..next.min(starts[k] + 2)
+    };
+    Alignment {
+        alphabet: Alphabet::Protein,
+        names: dna.names.clone(),
+        rows: residues.iter().map(row).collect(),
+        numbering: dna.numbering.regrouped((0..starts.len()).map(bases)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::fasta;
+
+    fn examined(rows: [&str; 3]) -> Option<Alignment> {
+        let body = "GTTAAACTAACC".repeat(15);
+        let code = GeneticCode::new(None).unwrap().unwrap();
+        let translation = Translation::of(
+            &fasta::read(&format!(">a\n{}{body}TAA\n>b\n{}{body}TGA\n>c\n{}{body}---\n", rows[0], rows[1], rows[2]))
+                .unwrap(),
+            &code,
+        );
+        translation.map(|translation| translation.protein)
+    }
+
+    #[test]
+    fn whole_codons_are_translated_in_their_frame_even_where_a_gap_splits_one() {
+        let protein = examined(["CATGTGGTTTNAA", "CATG---TTTAAA", "CATGT---TTAAA"]).unwrap();
+        let text = fasta::write(protein.alphabet, &protein.names, &protein.rows);
+        let body = "VKLT".repeat(15);
+        assert_eq!(text, format!(">a\nMWFX{body}\n>b\nM-FK{body}\n>c\nM-FK{body}\n"));
+    }
+
+    #[test]
+    fn a_gap_of_three_in_dna_full_of_stops_is_left_alone() {
+        let stops = "TAAC".repeat(30);
+        assert_eq!(examined([&format!("{stops}AAAC"), &format!("{stops}---C"), &format!("{stops}AAAC")]), None);
+    }
+}
