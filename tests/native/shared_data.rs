@@ -48,8 +48,9 @@ fn the_model_fitted_to_real_data_makes_as_many_gaps_as_they_have() {
 fn coding_dna_is_translated_or_called_a_poor_fit() {
     let whole = dataset("real/eog091n44ms");
     assert!(whole.overview.translated && whole.alignment.columns() <= whole.overview.columns / 3);
-    assert!(dataset("real/hiv1-genomes").overview.gaps_in_threes.is_some());
-    let report = run(&dataset("real/f12"), Effort::Quick);
+    let pseudogenes = dataset("real/f12").overview;
+    assert!(pseudogenes.translated && pseudogenes.warnings.concat().contains("dolphin at column 206"));
+    let report = run(&dataset("real/hiv1-genomes"), Effort::Quick);
     assert!(report.verdict.name() == "poor_fit" && report.summary.contains("threes"));
 }
 

@@ -29,7 +29,7 @@ pub(super) struct Translation {
 type Residue = (usize, u8);
 
 impl Translation {
-    /// If the DNA is plainly coding, with frameshifts in no more than a third of the rows.
+    /// If the DNA is plainly coding: nearly free of stops, with gaps in threes or with few frameshifts.
     pub(super) fn of(dna: &Alignment, code: &GeneticCode) -> Option<Self> {
         let taxa = dna.rows.len();
         // Past the limit, not even the protein could be analysed.
@@ -39,7 +39,7 @@ impl Translation {
         }
         let mut rows: Vec<Row> = dna.rows.iter().map(|row| Row::new(row, code)).collect();
         let open: Vec<&Row> = rows.iter().filter(|row| row.is_open(code)).collect();
-        if 2 * open.len() < taxa {
+        if 3 * open.len() < taxa {
             return None;
         }
         let phases = frames::phases(&open, dna.columns());
@@ -50,13 +50,12 @@ impl Translation {
         let frameshifts: Vec<_> = rows.iter().enumerate().flat_map(|(r, row)| frameshifts(r, row, dna)).collect();
         let is_plain = residues.iter().all(|row| !row.is_empty())
             && residues.iter().any(|row| row.len() >= FEWEST_CODONS)
-            && CODONS_PER_STOP * stops(0) <= residues.iter().map(Vec::len).sum::<usize>().max(CODONS_PER_STOP)
-            && 3 * frameshifts.chunk_by(|a, b| a.0 == b.0).count() <= taxa;
+            && CODONS_PER_STOP * stops(0) <= residues.iter().map(Vec::len).sum::<usize>().max(CODONS_PER_STOP);
         let [threes, all] = threes::gaps_in_threes(dna);
+        let has_few_shifts = 3 * frameshifts.chunk_by(|a, b| a.0 == b.0).count() <= taxa;
         let is_shown = || {
-            (all > 0 && threes == all)
-                || excess_of_threes(dna).is_some()
-                || stops_avoided(&rows, dna, code) >= STOPS_AVOIDED
+            excess_of_threes(dna).is_some()
+                || (has_few_shifts && ((all > 0 && threes == all) || stops_avoided(&rows, dna, code) >= STOPS_AVOIDED))
         };
         (is_plain && is_shown()).then(|| Self {
             protein: in_columns(&residues, dna),
