@@ -165,8 +165,9 @@ fn coding_dna_is_translated_bare_with_partial_codons_or_with_gaps_out_of_frame()
 #[test]
 fn a_frameshift_is_named_and_costs_one_codon() {
     let found = overview("cases/codons-one-frameshift");
-    println!("{:?}", found.warnings);
-    assert!(found.translated && found.gaps_in_threes.is_none() && warns(&found, "The reading frame shifts in"));
+    assert!(
+        found.translated && found.gaps_in_threes.is_none() && warns(&found, "shifts in Mus_musculus at column 302.")
+    );
     let marked = overview("cases/macse-nt");
     assert!(marked.translated && warns(&marked, "count as unknown: Bos_taurus at column 91."));
 

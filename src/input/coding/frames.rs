@@ -54,16 +54,17 @@ impl Row {
         stops.fold([0; 2], |[sure, all], codon| [sure + usize::from(code.is_sure_stop(codon)), all + 1])
     }
 
-    pub(super) fn is_open(&self, code: &GeneticCode) -> bool {
+    fn is_open(&self, code: &GeneticCode) -> bool {
         self.stops(&self.segments, code)[0] <= self.bases.len() / 3 / CODONS_PER_STOP
     }
 
-    /// The frames that the other rows suggest. `phases` give each column's place in its codon.
-    fn suggested(&self, phases: &[Option<u8>]) -> Vec<Segment> {
-        let frame = |base: usize| phases[self.columns[base] as usize].map(|phase| (base + 3 - usize::from(phase)) % 3);
-        let frames: Vec<(usize, usize)> = (0..self.bases.len()).filter_map(|base| Some((base, frame(base)?))).collect();
+    /// The frames that the other rows suggest, from the runs of bases that `counts`.
+    fn suggested(&self, consensus: &Consensus, counts: impl Fn(&[(usize, usize)]) -> bool) -> Vec<Segment> {
+        let phase = |base: usize| consensus.phases[self.columns[base] as usize].map(usize::from);
+        let frames: Vec<_> =
+            (0..self.bases.len()).filter_map(|base| Some((base, (base + 3 - phase(base)?) % 3))).collect();
         let mut segments: Vec<Segment> = Vec::new();
-        for run in frames.chunk_by(|a, b| a.1 == b.1).filter(|run| run.len() >= SHORTEST_RUN) {
+        for run in frames.chunk_by(|a, b| a.1 == b.1).filter(|run| run.len() >= SHORTEST_RUN && counts(run)) {
             let (last, frame) = run[run.len() - 1];
             match segments.last_mut() {
                 Some(segment) if segment.frame == frame => segment.bases.end = last + 1,
@@ -77,28 +78,56 @@ impl Row {
         segments
     }
 
-    /// Takes the suggested frames, unless its own one explains it as well.
-    pub(super) fn follow(&mut self, phases: &[Option<u8>], code: &GeneticCode) {
-        let suggested = self.suggested(phases);
-        let [Some(first), Some(last)] = [suggested.first(), suggested.last()] else { return };
-        let [own_stops, new_stops] = [&self.segments, &suggested].map(|segments| self.stops(segments, code)[0]);
-        let is_whole_gene = self.segments[0].whole() == (0..self.bases.len());
-        let is_misaligned = suggested.len() > 1 && (is_whole_gene || first.frame == last.frame || suggested.len() > 3);
-        if new_stops <= own_stops && !(own_stops == 0 && is_misaligned) {
-            self.segments = suggested;
-        }
+    /// Takes the others' frames where it is plainly aligned with them, and elsewhere too if that spares it stops. But a
+    /// whole gene without a stop is read as it stands.
+    pub(super) fn follow(&mut self, consensus: &Consensus, code: &GeneticCode) {
+        let stops = |segments: &[Segment]| self.stops(segments, code)[0];
+        let is_plain = |run: &[(usize, usize)]| {
+            let matches =
+                run.iter().filter(|&&(base, _)| consensus.agrees(self.columns[base], self.bases[base])).count();
+            // An aligner can make 60% of unrelated bases match.
+            5 * matches >= 3 * run.len() + 2 * SHORTEST_RUN
+        };
+        let plain = self.suggested(consensus, is_plain);
+        let is_whole_gene = self.segments[0].whole() == (0..self.bases.len()) && stops(&self.segments) == 0;
+        let best = if plain.is_empty() || (plain.len() > 1 && is_whole_gene) { self.segments.clone() } else { plain };
+        let all = self.suggested(consensus, |_| true);
+        self.segments = if !all.is_empty() && stops(&all) < stops(&best) { all } else { best };
     }
 }
 
-/// For each column, its place in the codons of most of these rows, if two or more agree on it.
-pub(super) fn phases(rows: &[&Row], width: usize) -> Vec<Option<u8>> {
-    let mut votes = vec![[0_u16; 3]; width];
-    for row in rows {
-        for (base, &column) in row.columns.iter().enumerate() {
-            votes[column as usize][(base + 3 - row.segments[0].frame) % 3] += 1;
+/// By column.
+pub(super) struct Consensus {
+    /// Its place in the codons of most open rows, if two or more agree on it.
+    phases: Vec<Option<u8>>,
+    bases: Vec<[u16; 4]>,
+}
+
+impl Consensus {
+    /// `None` if under a third of the rows are open reading frames.
+    pub(super) fn of(rows: &[Row], width: usize, code: &GeneticCode) -> Option<Self> {
+        let open: Vec<&Row> = rows.iter().filter(|row| row.is_open(code)).collect();
+        if 3 * open.len() < rows.len() {
+            return None;
         }
+        let mut votes = vec![[0_u16; 3]; width];
+        for row in open {
+            for (base, &column) in row.columns.iter().enumerate() {
+                votes[column as usize][(base + 3 - row.segments[0].frame) % 3] += 1;
+            }
+        }
+        let mut bases = vec![[0; 4]; width];
+        for (&column, &base) in rows.iter().flat_map(|row| row.columns.iter().zip(&row.bases)) {
+            bases[column as usize].get_mut(usize::from(base)).into_iter().for_each(|count| *count += 1);
+        }
+        let winner =
+            |votes: [u16; 3]| (0..3).max_by_key(|&k| votes[usize::from(k)]).filter(|&k| votes[usize::from(k)] >= 2);
+        Some(Self { phases: votes.into_iter().map(winner).collect(), bases })
     }
-    let winner =
-        |votes: [u16; 3]| (0..3).max_by_key(|&k| votes[usize::from(k)]).filter(|&k| votes[usize::from(k)] >= 2);
-    votes.into_iter().map(winner).collect()
+
+    /// Whether most of the other rows have one row's base.
+    fn agrees(&self, column: u32, base: u8) -> bool {
+        let counts = &self.bases[column as usize];
+        counts.get(usize::from(base)).is_some_and(|&alike| 2 * (alike - 1) > counts.iter().sum::<u16>() - 1)
+    }
 }

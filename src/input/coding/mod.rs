@@ -10,7 +10,7 @@ use crate::alignment::{Alignment, residues_in};
 use crate::alphabet::{Alphabet, GAP, UNKNOWN};
 use crate::genetic_code::GeneticCode;
 use crate::limits::INFERRED_RESIDUES;
-use frames::{CODONS_PER_STOP, Row};
+use frames::{CODONS_PER_STOP, Consensus, Row};
 
 /// A shorter sequence can lack stops by chance.
 const FEWEST_CODONS: usize = 50;
@@ -38,12 +38,8 @@ impl Translation {
             return None;
         }
         let mut rows: Vec<Row> = dna.rows.iter().map(|row| Row::new(row, code)).collect();
-        let open: Vec<&Row> = rows.iter().filter(|row| row.is_open(code)).collect();
-        if 3 * open.len() < taxa {
-            return None;
-        }
-        let phases = frames::phases(&open, dna.columns());
-        rows.iter_mut().for_each(|row| row.follow(&phases, code));
+        let consensus = Consensus::of(&rows, dna.columns(), code)?;
+        rows.iter_mut().for_each(|row| row.follow(&consensus, code));
 
         let residues: Vec<Vec<Residue>> = rows.iter().map(|row| residues(row, code)).collect();
         let stops = |kind: usize| rows.iter().map(|row| row.stops(&row.segments, code)[kind]).sum::<usize>();
