@@ -4,6 +4,7 @@ use crate::error::{FileProblem, InputError, Problem};
 use crate::formats::{File, GZIP_MAGIC};
 use crate::limits;
 use flate2::read::MultiGzDecoder;
+use std::collections::HashMap;
 use std::io::{Cursor, Read, Write};
 use zip::{ZipArchive, ZipWriter};
 
@@ -73,12 +74,18 @@ fn untar_into(file: &File, folder: &str, files: &mut Vec<File>) -> Result<(), Pr
     let mut total: u64 = files.iter().map(|file| file.bytes.len() as u64).sum();
     // Headers and names take room too, and are read before their size can be checked.
     let mut archive = tar::Archive::new(source.take(limits::STUDY_BYTES.most + (128 << 20)));
+    // Each link's path, and that of the file which it stands for.
+    let mut links = Vec::new();
     for entry in archive.entries().map_err(damaged)? {
         let mut entry = entry.map_err(damaged)?;
         total = total.saturating_add(entry.size());
-        limits::STUDY_BYTES.check(total).and(limits::STUDY_FILES.check(files.len() as u64 + 1))?;
+        limits::STUDY_BYTES.check(total).and(limits::STUDY_FILES.check((files.len() + links.len()) as u64 + 1))?;
         let path = String::from_utf8_lossy(&entry.path_bytes()).trim_start_matches("./").to_owned();
-        if entry.header().entry_type().is_file() && !is_clutter(&path) {
+        let kind = entry.header().entry_type();
+        if let Some(target) = entry.link_name_bytes().filter(|_| !is_clutter(&path)) {
+            let from = if kind.is_symlink() { format!("{path}/..") } else { String::new() };
+            links.push((path, normalised(&format!("{from}/{}", String::from_utf8_lossy(&target)))));
+        } else if kind.is_file() && !is_clutter(&path) {
             let mut bytes = Vec::new();
             if entry.read_to_end(&mut bytes).map_err(damaged)? as u64 != entry.size() {
                 return Err(FileProblem::DamagedArchive(format!("{path} is cut short")).into());
@@ -86,7 +93,24 @@ fn untar_into(file: &File, folder: &str, files: &mut Vec<File>) -> Result<(), Pr
             files.push(File::new(format!("{folder}{path}"), bytes));
         }
     }
+    let places: HashMap<String, usize> = files.iter().map(|file| file.name.clone()).zip(0..).collect();
+    for (path, target) in links {
+        // One that leads out of the archive is an empty file, so that it is not passed over without a word.
+        let bytes = places.get(&format!("{folder}{target}")).map(|&at| files[at].bytes.clone()).unwrap_or_default();
+        total += bytes.len() as u64;
+        limits::STUDY_BYTES.check(total)?;
+        files.push(File::new(format!("{folder}{path}"), bytes));
+    }
     Ok(())
+}
+
+/// Without `.` and `..`.
+fn normalised(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split('/').filter(|part| !["", "."].contains(part)) {
+        if part == ".." { _ = parts.pop() } else { parts.push(part) }
+    }
+    parts.join("/")
 }
 
 /// From paths, which must differ, and their contents.

@@ -53,6 +53,8 @@ pub(super) fn read(text: &str) -> Result<Parsed, Fault> {
                 let end = rest.find(';').ok_or_else(|| scanner.fault(FileProblem::Unclosed("a command").into()))?;
                 symbols.follow(&scanner.advance(end + 1)[..end])?;
             }
+            // Older versions put comments in quotes.
+            ('"', _) => _ = scanner.word(char::is_whitespace)?,
             ('#', _) => {
                 // A group may follow the name, in braces.
                 let label = &scanner.advance(up_to(char::is_whitespace))[1..];
@@ -64,7 +66,9 @@ pub(super) fn read(text: &str) -> Result<Parsed, Fault> {
                 row = Some(name.to_owned());
             }
             (_, None) | ('!', _) => _ = scanner.advance(up_to(|c| c == '\n' || c == '\r')),
-            (_, Some(name)) => blocks.extend(name, scanner.advance(up_to(|c| c.is_whitespace() || c == '['))),
+            (_, Some(name)) => {
+                blocks.extend(name, scanner.advance(up_to(|c| c.is_whitespace() || c == '[' || c == '"')))
+            }
         }
     }
     let mut records = blocks.records.0;

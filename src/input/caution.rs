@@ -38,6 +38,8 @@ pub(crate) enum InputCaution {
     Frameshifts(Vec<String>),
     MarkedFrameshifts(Vec<String>),
     ReadsThroughTga,
+    ManyStops(Vec<String>),
+    Reversed(Vec<String>),
     MostlyUnknown(Vec<String>),
     Filled(Vec<String>),
     GapsInThrees {
@@ -123,6 +125,10 @@ impl fmt::Display for InputCaution {
             ),
             Self::MarkedFrameshifts(places) => {
                 write!(f, "Codons with a frameshift that MACSE marked by ! count as unknown: {}.", list(places))
+            }
+            Self::Reversed(names) => write!(f, "These were on the other strand, and were reversed: {}.", list(names)),
+            Self::ManyStops(names) => {
+                write!(f, "These rows have many stops in every frame, so check that they are this gene: {}.", list(names))
             }
             Self::ReadsThroughTga => f.write_str(
                 "The sequences read through TGA, as in mitochondria and Mycoplasma, and it was taken for an unknown \

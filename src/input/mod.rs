@@ -8,6 +8,7 @@ pub(crate) mod names;
 mod overview;
 mod rooting;
 mod sequences;
+mod strands;
 mod tips;
 mod units;
 

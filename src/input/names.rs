@@ -5,6 +5,9 @@ use crate::wording::list;
 use std::collections::BTreeSet;
 use std::collections::{BTreeMap, HashMap};
 
+/// A name is cut at no more places than this.
+const MOST_WORDS: usize = 12;
+
 /// Letters and digits, with one underscore for each run of anything else. Tree programs replace spaces
 /// and punctuation by underscores, each in its own way.
 fn plain(name: &str) -> String {
@@ -13,7 +16,6 @@ fn plain(name: &str) -> String {
 
 /// The name cut before each space, longest first.
 fn without_description(name: &str) -> impl Iterator<Item = &str> {
-    const MOST_WORDS: usize = 12;
     let ends: Vec<usize> = name.match_indices(char::is_whitespace).map(|(end, _)| end).take(MOST_WORDS).collect();
     ends.into_iter().rev().map(|end| &name[..end])
 }
@@ -63,9 +65,14 @@ fn spellings(name: &str) -> Vec<String> {
 
 /// What follows each underscore. OrthoFinder puts the species before a gene's name, and MAFFT's guide tree a number.
 fn without_prefix(name: &str) -> Vec<String> {
-    const MOST_WORDS: usize = 12;
     let name = plain(name);
     name.match_indices('_').take(MOST_WORDS).map(|(at, _)| name[at + 1..].to_owned()).collect()
+}
+
+/// MAFFT's guide tree keeps the description that its Clustal and PHYLIP output drops.
+fn without_number_and_description(tip: &str) -> Vec<String> {
+    let name = plain(tip.split_once('_').filter(|(number, _)| number.parse::<u32>().is_ok()).unwrap_or_default().1);
+    name.match_indices('_').take(MOST_WORDS).map(|(at, _)| name[..at].to_owned()).collect()
 }
 
 /// A way of comparing names: the keys that a row may go by, best first, and those of a tip.
@@ -73,9 +80,9 @@ type Rule = (fn(&str) -> Vec<String>, fn(&str) -> Vec<String>);
 
 /// The first four undo what tree programs do. The rest are guesses, which the user is asked to check.
 const CERTAIN_RULES: usize = 4;
-/// A program that adds prefixes adds them to all names, so the last two are not for a few that are left over.
-const PREFIX_RULES: usize = 2;
-const RULES: [Rule; 14] = [
+/// A program that adds prefixes adds them to all names, so the last three are not for a few that are left over.
+const PREFIX_RULES: usize = 3;
+const RULES: [Rule; 15] = [
     (|row| vec![row.to_owned()], |tip| vec![tip.to_owned()]),
     (|row| vec![plain(row)], |tip| vec![plain(tip)]),
     (|row| without_description(row).map(str::to_owned).collect(), |tip| vec![tip.to_owned()]),
@@ -91,6 +98,7 @@ const RULES: [Rule; 14] = [
     (|row| vec![plain(row)], |tip| vec![cut_to::<10>(tip)]),
     (|row| vec![cut_to::<10>(row)], |tip| vec![plain(tip)]),
     (|row| [spellings(row), spellings(unreversed(row))].concat(), without_prefix),
+    (|row| vec![plain(row)], without_number_and_description),
     (|row| without_prefix(row.split_whitespace().next().unwrap_or(row)), |tip| vec![plain(tip)]),
 ];
 

@@ -2,9 +2,10 @@
 
 use super::caution::InputCaution;
 use super::coding::Translation;
-use super::names;
+use super::{names, strands};
 use crate::align::Aligner;
 use crate::alignment::{Alignment, gaps_in, residues_in, ungapped};
+use crate::alphabet::Alphabet;
 use crate::error::{DatasetProblem, InputError, Problem};
 use crate::formats::{self, File, Parsed};
 use crate::genetic_code::GeneticCode;
@@ -33,9 +34,8 @@ pub(crate) fn are_bare(rows: &[Vec<u8>]) -> bool {
     gaps.peek().is_some() && gaps.all(|gap| gap.end == rows[0].len())
 }
 
-fn realigned(alignment: &Alignment) -> Alignment {
-    let rows = Aligner::default().align(alignment.alphabet, &ungapped(&alignment.rows)).clone();
-    Alignment::new(alignment.alphabet, alignment.names.clone(), rows)
+fn aligned(Alignment { alphabet, names, .. }: &Alignment, sequences: &[Vec<u8>]) -> Alignment {
+    Alignment::new(*alphabet, names.clone(), Aligner::default().align(*alphabet, sequences).clone())
 }
 
 impl Sequences {
@@ -83,10 +83,16 @@ impl Sequences {
         limits::check_bare(&lengths)?;
         self.were_bare = true;
         self.cautions.push(InputCaution::Aligned);
-        self.alignment = realigned(&self.alignment);
+        let mut sequences = ungapped(&self.alignment.rows);
+        if self.alignment.alphabet == Alphabet::Dna {
+            let turned: Vec<_> =
+                strands::orient(&mut sequences).into_iter().map(|row| self.alignment.names[row].clone()).collect();
+            self.cautions.extend((!turned.is_empty()).then_some(InputCaution::Reversed(turned)));
+        }
+        self.alignment = aligned(&self.alignment, &sequences);
         if let Some(translation) = code.and_then(|code| Translation::of(&self.alignment, code)) {
             self.cautions.extend(translation.cautions(true));
-            self.alignment = realigned(&translation.protein);
+            self.alignment = aligned(&translation.protein, &ungapped(&translation.protein.rows));
             self.are_translated = true;
         }
         // An alignment without gaps looks like bare sequences once a row is cut short.

@@ -66,7 +66,8 @@ impl Pair {
     /// A study's settings, as this data set is run with them. It need not have every sequence that is to be left out.
     pub fn settings(&self, of_study: &Settings) -> Settings {
         Settings {
-            exclude: present(&of_study.exclude, &self.alignment, self.tree.as_ref()),
+            exclude: [present(&of_study.exclude, &self.alignment, self.tree.as_ref()), self.tipless_rows.clone()]
+                .concat(),
             build_tree: self.tree.is_none(),
             scale_tree: of_study.scale_tree || self.has_species_tree,
             ..of_study.clone()

@@ -2,7 +2,7 @@
 
 use super::copies;
 use super::paths::{ALIGNMENT_ENDINGS, TREE_ENDINGS, folder_of, has_ending, is_best_tree, is_by_product, is_prose};
-use super::paths::{join, name_of, starts, stem, stem_path};
+use super::paths::{is_scratch, join, name_of, starts, stem, stem_path, words};
 use super::tree_files;
 use super::{Entry, Outcome};
 use crate::formats::archive::is_clutter;
@@ -21,11 +21,13 @@ pub struct Pair {
     pub tree: Option<File>,
     /// Whether the tree serves many genes, and is to be scaled for this one.
     pub has_species_tree: bool,
+    /// Those that it has beyond the trimmed copy which the tree was made from. They are left out.
+    pub tipless_rows: Vec<String>,
 }
 
 impl Pair {
     fn new(name: String, alignment: File, tree: Option<File>) -> Self {
-        Self { name, alignment, tree, has_species_tree: false }
+        Self { name, alignment, tree, has_species_tree: false, tipless_rows: Vec::new() }
     }
 }
 
@@ -122,11 +124,23 @@ impl Collection {
                 Content::Other if has_ending(&file.name, ALIGNMENT_ENDINGS) => sides.alignments.push(file),
                 Content::Other if has_ending(&file.name, TREE_ENDINGS) => sides.trees.push(file),
                 Content::Other
-                    if has_ending(file.name.trim_end_matches(".gz"), &["zip", "tar", "tgz", "7z", "rar"]) =>
+                    if has_ending(
+                        file.name.trim_end_matches(".gz"),
+                        &["zip", "tar", "tgz", "7z", "rar", "bz2", "xz", "zst"],
+                    ) =>
                 {
                     collection.leave(file, "this archive could not be opened. Unpack it first")
                 }
                 Content::Other => collection.leave(file, "it is neither an alignment, a tree nor a report"),
+            }
+        }
+        for files in [&mut sides.alignments, &mut sides.trees] {
+            let with_results: HashSet<String> =
+                files.iter().filter(|file| !is_scratch(&file.name)).map(|file| folder_of(&file.name).into()).collect();
+            for file in
+                files.extract_if(.., |file| is_scratch(&file.name) && with_results.contains(folder_of(&file.name)))
+            {
+                collection.leave(file, "it is a by-product of an aligner or a tree program");
             }
         }
         let lesser = copies::lesser_alignments(&sides.alignments, &sides.trees);
@@ -193,15 +207,23 @@ impl Collection {
             self.pair_by(sides, |path, side| may_cross(path, side).then(|| stem(&as_named(path)).to_owned()));
         }
         self.pair_by(sides, |path, _| is_lone(path).then(|| folder_of(path).to_owned()));
-        // A suffix may have been added to one of the two names, or after a dot to both.
+        // A suffix may have been added to one of the two names.
         let stems: HashSet<String> =
             sides.alignments.iter().chain(&sides.trees).map(|file| stem(&file.name).into()).collect();
-        let start = |path: &str| {
-            let is_key = |start: &&str| stems.contains(*start) || stem(path)[start.len()..].starts_with('.');
-            starts(path).find(is_key).unwrap_or_default().to_owned()
-        };
+        let start = |path: &str| starts(path).find(|start| stems.contains(*start)).unwrap_or_default().to_owned();
         self.pair_by(sides, |path, _| Some(join(folder_of(path), &start(path))));
         self.pair_by(sides, |path, side| may_cross(path, side).then(|| start(path)));
+        // Words that all alignments have, or all trees, say nothing of the gene: aln_g1 goes with g1_ml.
+        let common = [&sides.alignments, &sides.trees].map(|files| common_words(files));
+        self.pair_by(sides, |path, side| {
+            let own: Vec<&str> = words(path).filter(|word| !common[side as usize].contains(*word)).collect();
+            (!own.is_empty()).then(|| own.join("_"))
+        });
+        // A trimmer may have dropped rows, which a tree made from its copy then lacks.
+        for pair in self.pairs.iter_mut().filter(|pair| replaced.contains_key(&*pair.alignment.name)) {
+            pair.tipless_rows =
+                pair.tree.as_ref().map(|tree| tree_files::few_tipless_rows(&pair.alignment, tree)).unwrap_or_default();
+        }
         for file in sides.alignments.extract_if(.., |file| file.content() == Content::AlignmentAndTree) {
             self.pairs.push(Pair::new(stem_path(&file.name), file.clone(), Some(file)));
         }
@@ -336,6 +358,11 @@ impl Collection {
     }
 }
 
+fn common_words(files: &[File]) -> HashSet<String> {
+    let sets = files.iter().map(|file| words(&file.name).map(String::from).collect::<HashSet<_>>());
+    sets.reduce(|common, more| &common & &more).unwrap_or_default()
+}
+
 fn count_by_folder(files: &[File]) -> HashMap<String, usize> {
     let mut counts = HashMap::new();
     for file in files {
@@ -369,8 +396,16 @@ mod tests {
 
     /// The pairs as "name: alignment + tree", then the unpaired files.
     fn sorted(paths: &str) -> Vec<String> {
+        // No two alignments are copies.
         let file = |path: &str| {
-            File::new(path, if path.contains("tre") || path.contains("nwk") { "(a,b);" } else { ">a\nAC" })
+            File::new(
+                path,
+                if path.contains("tre") || path.contains("nwk") {
+                    "(a,b);".into()
+                } else {
+                    format!(">{}\nAC", crate::input::checksum(&File::new("", path), None))
+                },
+            )
         };
         let collection = Collection::new(paths.split(' ').map(file).collect());
         let pairs = collection
@@ -425,8 +460,24 @@ mod tests {
     #[test]
     fn a_suffix_may_be_added_to_either_name() {
         assert_eq!(
-            sorted("g1.fa g1_ml.nwk g10_nt.fa g10.nwk h.macse.fa h.iq.nwk k.1.fa k.2.nwk"),
-            ["g1: g1.fa + g1_ml.nwk", "g10: g10_nt.fa + g10.nwk", "h: h.macse.fa + h.iq.nwk", "k.1.fa", "k.2.nwk"]
+            sorted("g1.fa g1_ml.nwk g10_nt.fa g10.nwk Bac.rpoB.fa Bac.gyrA.nwk"),
+            ["g1: g1.fa + g1_ml.nwk", "g10: g10_nt.fa + g10.nwk", "Bac.gyrA.nwk", "Bac.rpoB.fa"]
+        );
+    }
+
+    #[test]
+    fn words_that_all_names_have_are_passed_over() {
+        assert_eq!(
+            sorted("nt_g1.fa nt_g2.fa g1.iq.nwk g2.iq.nwk"),
+            ["g1: nt_g1.fa + g1.iq.nwk", "g2: nt_g2.fa + g2.iq.nwk"]
+        );
+    }
+
+    #[test]
+    fn a_tree_programs_scratch_files_are_no_second_gene() {
+        assert_eq!(
+            sorted("g.fa g.fa.treefile g.fa.uniqueseq.phy g.fa.parstree"),
+            ["g: g.fa + g.fa.treefile", "g.fa.parstree", "g.fa.uniqueseq.phy"]
         );
     }
 

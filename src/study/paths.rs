@@ -70,3 +70,16 @@ pub(super) fn is_by_product(path: &str) -> bool {
 pub(super) fn is_best_tree(path: &str) -> bool {
     has_ending(path, &["treefile", "besttree"]) || name_of(path).starts_with("RAxML_bestTree.")
 }
+
+/// What IQ-TREE, RAxML and PRANK write beside their results, and which passes for an alignment or a tree.
+pub(super) fn is_scratch(path: &str) -> bool {
+    has_ending(path, &["bionj", "parstree", "ufboot", "boottrees", "starttree", "mltrees", "bootstraps", "reduced"])
+        || [".uniqueseq.phy", ".reduced.phy", ".varsites.phy", ".anc.fas", ".anc.dnd"]
+            .iter()
+            .any(|end| path.ends_with(end))
+}
+
+/// The parts of the stem between its separators.
+pub(super) fn words(path: &str) -> impl Iterator<Item = &str> {
+    stem(path).split(['.', '_', '-']).filter(|word| !word.is_empty())
+}

@@ -1,8 +1,9 @@
 //! Files of trees that serve several alignments.
 
 use super::paths::has_ending;
+use crate::error::InputError;
 use crate::formats::{self, File};
-use crate::input::names;
+use crate::input::{Dataset, names};
 use crate::wording::count;
 
 fn lines(file: &File) -> Vec<String> {
@@ -30,6 +31,15 @@ fn paired_rows(alignment: &File, tips: &[String]) -> Option<[usize; 2]> {
 
 fn tips(tree: &File) -> Vec<String> {
     tree.read(formats::read_tree).iter().flat_map(|draft| draft.tip_names()).map(String::from).collect()
+}
+
+/// The rows that a run would offer to go on without.
+pub(super) fn few_tipless_rows(alignment: &File, tree: &File) -> Vec<String> {
+    if paired_rows(alignment, &tips(tree)).is_none_or(|[paired, all]| paired == all) {
+        return Vec::new();
+    }
+    let refusal = Dataset::read(alignment, tree).err();
+    refusal.as_ref().and_then(InputError::dispensable_rows).unwrap_or_default().to_vec()
 }
 
 /// Whether the tree has tips for most of an alignment's rows.

@@ -5,7 +5,8 @@ use crate::{command, file, path, refusal, stdout, tsv};
 use indelscope::alignment::ungapped;
 use indelscope::formats::{File, fasta, read_alignment, read_tree};
 use indelscope::input::{Dataset, Overview, Preparation};
-use indelscope::report::Effort;
+use indelscope::report::{Effort, Settings};
+use indelscope::study::Study;
 use std::process::Command;
 
 fn stats(folder: &str) -> Command {
@@ -271,4 +272,57 @@ fn simulations_are_a_study_as_they_are() {
 #[test]
 fn completions_know_the_options() {
     assert!(stdout(&mut command("completions bash")).contains("--genetic-code"));
+}
+
+#[test]
+fn a_transcript_and_a_row_on_the_other_strand_are_read_like_the_rest() {
+    let (dna, tree) = coding();
+    let bare = dna.replace('-', "");
+    let clean = proteins(&read(&bare, &tree).unwrap());
+    let first = bare.lines().nth(1).unwrap();
+    let complement = |base: char| "TGCA".chars().nth("ACGT".find(base).unwrap()).unwrap();
+    let reversed = read(&bare.replace(first, &first.chars().rev().map(complement).collect::<String>()), &tree).unwrap();
+    assert!(proteins(&reversed) == clean && warns(&reversed.overview, "were reversed: Homo_sapiens."));
+    let transcript = format!("GCTAACTAACTAGGTTAAGCCTTAATAA{first}TAGCCTAAGTAACTAGTTAAGGTAAC");
+    assert_eq!(proteins(&read(&bare.replace(first, &transcript), &tree).unwrap()), clean);
+}
+
+/// The file names of each data set's alignment, with what is left out of it.
+fn chosen(files: &[(&str, &str)]) -> Vec<String> {
+    let study = Study::from_files(files.iter().map(|&(name, text)| File::new(name, text)).collect()).unwrap();
+    let pairs = study.entries().iter().filter_map(|entry| entry.pair.as_ref());
+    pairs
+        .map(|pair| {
+            [vec![pair.alignment.name.clone()], pair.settings(&Settings::default()).exclude].concat().join(" -")
+        })
+        .collect()
+}
+
+#[test]
+fn copies_of_a_gene_are_known_by_their_sequences() {
+    let (whole, tree) = (text("inputs/clean/alignment.fasta"), text("inputs/clean/tree.nwk"));
+    let trimmed = text("inputs/trimmed/alignment.fasta");
+    assert_eq!(
+        chosen(&[("aligned.fa", &whole), ("trimmed.fa", &trimmed), ("trimmed.fa.treefile", &tree)]),
+        ["aligned.fa"]
+    );
+    let (fewer, pruned) = (
+        trimmed.split(">Xenopus").next().unwrap(),
+        "((Homo_sapiens:.1,Mus_musculus:.2):.1,(Bos_taurus:.1,Gallus_gallus:.3):.1);",
+    );
+    assert_eq!(
+        chosen(&[("a/g.fa", &whole), ("b/cut_g.fa", fewer), ("c/cut_g.nwk", pruned)]),
+        ["a/g.fa -Xenopus_laevis -Danio_rerio"]
+    );
+    let domain: String = whole.lines().map(|line| format!("{}\n", &line[..line.len().min(50)])).collect();
+    assert_eq!(
+        chosen(&[("g.fa", &whole), ("g.nwk", &tree), ("g_n.fa", &domain), ("g_n.nwk", &tree)]),
+        ["g.fa", "g_n.fa"]
+    );
+    let (dna, _) = coding();
+    let other = domain.replace('A', "W");
+    assert_eq!(
+        chosen(&[("g_AA.fa", &whole), ("g_NT.fa", &dna), ("h.fa", &other), ("species.nwk", &tree)]),
+        ["g_NT.fa", "h.fa"]
+    );
 }

@@ -9,6 +9,8 @@ use std::ops::Range;
 
 /// A shift counts only if the new frame holds for so many bases. Shorter ones are the aligner's.
 const SHORTEST_RUN: usize = 12;
+/// In a whole gene without a stop, it takes more to believe in two shifts that cancel.
+const SHORTEST_RUN_IN_A_GENE: usize = 45;
 /// Coding DNA has fewer stops than one in so many codons. Random DNA has one in 32.
 pub(super) const CODONS_PER_STOP: usize = 300;
 
@@ -59,7 +61,12 @@ impl Row {
     }
 
     /// The frames that the other rows suggest, from the runs of bases that `counts`.
-    fn suggested(&self, consensus: &Consensus, counts: impl Fn(&[(usize, usize)]) -> bool) -> Vec<Segment> {
+    fn suggested(
+        &self,
+        consensus: &Consensus,
+        code: &GeneticCode,
+        counts: impl Fn(&[(usize, usize)]) -> bool,
+    ) -> Vec<Segment> {
         let phase = |base: usize| consensus.phases[self.columns[base] as usize].map(usize::from);
         let frames: Vec<_> =
             (0..self.bases.len()).filter_map(|base| Some((base, (base + 3 - phase(base)?) % 3))).collect();
@@ -69,17 +76,30 @@ impl Row {
             match segments.last_mut() {
                 Some(segment) if segment.frame == frame => segment.bases.end = last + 1,
                 before => {
-                    let start = before.map_or(0, |segment| segment.bases.end);
+                    let start = before.map_or(run[0].0, |segment| segment.bases.end);
                     segments.push(Segment { bases: start..last + 1, frame });
                 }
             }
         }
-        segments.last_mut().into_iter().for_each(|segment| segment.bases.end = self.bases.len());
+        self.extend_to_stops(&mut segments, code);
         segments
     }
 
-    /// Takes the others' frames where it is plainly aligned with them, and elsewhere too if that spares it stops. But a
-    /// whole gene without a stop is read as it stands.
+    /// To the row's ends, unless a stop comes first: a transcript among coding sequences loses its untranslated ends.
+    fn extend_to_stops(&self, segments: &mut [Segment], code: &GeneticCode) {
+        let stops = |frame: usize| {
+            let codons = (frame..).step_by(3).zip(self.bases[frame..].as_chunks().0);
+            codons.filter(|(_, codon)| code.is_sure_stop(codon)).map(|(start, _)| start)
+        };
+        if let Some(Segment { bases, frame }) = segments.first_mut() {
+            bases.start = stops(*frame).take_while(|&stop| stop < bases.start).last().map_or(0, |stop| stop + 3);
+        }
+        if let Some(Segment { bases, frame }) = segments.last_mut() {
+            bases.end = stops(*frame).find(|&stop| stop + 3 >= bases.end).map_or(self.bases.len(), |stop| stop + 3);
+        }
+    }
+
+    /// Takes the others' frames where it is plainly aligned with them, and elsewhere too if that spares it stops.
     pub(super) fn follow(&mut self, consensus: &Consensus, code: &GeneticCode) {
         let stops = |segments: &[Segment]| self.stops(segments, code)[0];
         let is_plain = |run: &[(usize, usize)]| {
@@ -88,10 +108,11 @@ impl Row {
             // An aligner can make 60% of unrelated bases match.
             5 * matches >= 3 * run.len() + 2 * SHORTEST_RUN
         };
-        let plain = self.suggested(consensus, is_plain);
         let is_whole_gene = self.segments[0].whole() == (0..self.bases.len()) && stops(&self.segments) == 0;
-        let best = if plain.is_empty() || (plain.len() > 1 && is_whole_gene) { self.segments.clone() } else { plain };
-        let all = self.suggested(consensus, |_| true);
+        let shortest = if is_whole_gene { SHORTEST_RUN_IN_A_GENE } else { SHORTEST_RUN };
+        let plain = self.suggested(consensus, code, |run| run.len() >= shortest && is_plain(run));
+        let best = if plain.is_empty() { self.segments.clone() } else { plain };
+        let all = self.suggested(consensus, code, |_| true);
         self.segments = if !all.is_empty() && stops(&all) < stops(&best) { all } else { best };
     }
 }

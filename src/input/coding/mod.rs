@@ -23,6 +23,8 @@ pub(super) struct Translation {
     frameshifts: Vec<(usize, usize, usize)>,
     /// Whether the rows read through TGA, although the code has it for a stop.
     reads_through_tga: bool,
+    /// The rows that are nothing like an open frame.
+    closed: Vec<String>,
 }
 
 /// An amino acid, and the column of its codon's middle base.
@@ -42,11 +44,12 @@ impl Translation {
         rows.iter_mut().for_each(|row| row.follow(&consensus, code));
 
         let residues: Vec<Vec<Residue>> = rows.iter().map(|row| residues(row, code)).collect();
-        let stops = |kind: usize| rows.iter().map(|row| row.stops(&row.segments, code)[kind]).sum::<usize>();
+        let stops: Vec<[usize; 2]> = rows.iter().map(|row| row.stops(&row.segments, code)).collect();
         let frameshifts: Vec<_> = rows.iter().enumerate().flat_map(|(r, row)| frameshifts(r, row, dna)).collect();
         let is_plain = residues.iter().all(|row| !row.is_empty())
             && residues.iter().any(|row| row.len() >= FEWEST_CODONS)
-            && CODONS_PER_STOP * stops(0) <= residues.iter().map(Vec::len).sum::<usize>().max(CODONS_PER_STOP);
+            && CODONS_PER_STOP * stops.iter().map(|[sure, _]| sure).sum::<usize>()
+                <= residues.iter().map(Vec::len).sum::<usize>().max(CODONS_PER_STOP);
         let [threes, all] = threes::gaps_in_threes(dna);
         let has_few_shifts = 3 * frameshifts.chunk_by(|a, b| a.0 == b.0).count() <= taxa;
         let is_shown = || {
@@ -56,7 +59,11 @@ impl Translation {
         (is_plain && is_shown()).then(|| Self {
             protein: in_columns(&residues, dna),
             frameshifts,
-            reads_through_tga: stops(1) - stops(0) >= taxa,
+            reads_through_tga: 2 * stops.iter().filter(|[sure, all]| all > sure).count() > taxa,
+            closed: (0..taxa)
+                .filter(|&r| stops[r][0] > 2 + residues[r].len() / 100)
+                .map(|r| dna.names[r].clone())
+                .collect(),
         })
     }
 
@@ -68,7 +75,12 @@ impl Translation {
         };
         let places: Vec<String> = self.frameshifts.iter().map(place).collect();
         let frameshifts = (!places.is_empty()).then_some(InputCaution::Frameshifts(places));
-        frameshifts.into_iter().chain(self.reads_through_tga.then_some(InputCaution::ReadsThroughTga)).collect()
+        let closed = (!self.closed.is_empty()).then(|| InputCaution::ManyStops(self.closed.clone()));
+        frameshifts
+            .into_iter()
+            .chain(closed)
+            .chain(self.reads_through_tga.then_some(InputCaution::ReadsThroughTga))
+            .collect()
     }
 }
 
