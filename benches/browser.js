@@ -104,7 +104,9 @@ const parts = {
   },
   async large() {
     const sizes = readdirSync(`${root}target/tmp/sizes`).map((name) => `${root}target/tmp/sizes/${name}`);
-    const genes = ["real/tp53", "genes/mcrb", "genes/sars2-spike", "real/hiv1-genomes"].map((name) => `${data}/${name}`);
+    const genes = ["real/tp53", "genes/mcrb", "genes/sars2-spike", "real/hiv1-genomes"].map(
+      (name) => `${data}/${name}`,
+    );
     for (const folder of [...genes, ...sizes]) {
       const files = readdirSync(folder).map((name) => `${folder}/${name}`);
       const { seconds, megabytes } = await infer(files, 2);
