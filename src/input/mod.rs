@@ -21,6 +21,7 @@ use crate::error::{DatasetProblem, InputError};
 use crate::formats::{self, Content, File};
 use crate::genetic_code::GeneticCode;
 use crate::model::Quantity;
+use crate::numbering::Numbering;
 use crate::pipeline::{Hole, Trimming, holes};
 use crate::summary::GapPattern;
 use crate::summary::history::inner_events;
@@ -229,6 +230,9 @@ impl Dataset {
         let Some(translation) = code.and_then(|code| Translation::of(&self.alignment, code)) else { return Ok(()) };
         translation.cautions(self.overview.bare).into_iter().for_each(|caution| self.overview.warn(caution));
         self.alignment = translation.protein;
+        if self.overview.bare {
+            self.alignment.numbering = Numbering::default();
+        }
         self.overview.translated = true;
         self.check_gaps().map_err(|_| DatasetProblem::NoGapsInProtein)
     }
