@@ -1,12 +1,12 @@
 // The page's figures in the docs, measured in Chromium on Linux. Name parts to run only those. Several need
-// INDELSCOPE_DATA, `large` the inputs that the native bench leaves, and the last two
+// INDELSCOPE_DATA, `large` and `features` the inputs that the native bench leaves, and the last two
 // the reads that deletions.py leaves in the folder INDELSCOPE_READS.
 
 import { execSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { click, host, indelscope, launch, open, root, set, text, upload } from "../tests/browser/harness.js";
+import { click, download, host, indelscope, launch, open, root, set, text, upload } from "../tests/browser/harness.js";
 
 const { INDELSCOPE_DATA: data, INDELSCOPE_READS: reads } = process.env;
 const { url, requests } = await host();
@@ -113,6 +113,36 @@ const parts = {
       const ratio = (seconds / natively("infer", ...files)).toFixed(2);
       console.log(`${folder.split("/").pop()}: ${seconds} s, ${ratio} × the native time; ${megabytes} MB`);
     }
+  },
+  async features() {
+    const seconds = async (work) => {
+      const start = performance.now();
+      await work();
+      return ((performance.now() - start) / 1000).toFixed(1);
+    };
+    for (const name of readdirSync(`${root}target/tmp/features`)) {
+      const folder = `${root}target/tmp/features/${name}`;
+      const each = async (page) => {
+        await upload(page, "#alignment", `${folder}/alignment.fasta`);
+        const read = await seconds(() => page.waitForSelector(".build-tree"));
+        const tree = await seconds(() => click(page, ".build-tree").then(() => page.waitForSelector("#run:enabled")));
+        const run = (await timed(page, "#run")).seconds;
+        const save = await seconds(() => download(page, ".save-run"));
+        const html = await seconds(() => download(page, ".save-html"));
+        await upload(page, "#alignment", `${folder}/results/run.indelscope`);
+        return { read, tree, run, save, html, open: await seconds(() => page.waitForSelector(".check")) };
+      };
+      console.log(name, await inPage("?threads=2", each));
+    }
+    const [genes] = readdirSync(`${root}target/tmp/study`).map((name) => `${root}target/tmp/study/${name}`);
+    const study = async (page) => {
+      await page.waitForSelector("#study-files");
+      await upload(page, "#study-files", ...readdirSync(genes).map((name) => `${genes}/${name}`));
+      await click(page, "#run-study");
+      const isDone = () => document.querySelector(".tally")?.textContent.startsWith("500 of");
+      return { seconds: await seconds(() => page.waitForFunction(isDone, { polling: 500 })) };
+    };
+    console.log("a study of 500 genes", await inPage("?threads=2#study", study));
   },
   async paper() {
     const fullSize = async (page) => {

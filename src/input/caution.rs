@@ -39,6 +39,7 @@ pub(crate) enum InputCaution {
     MarkedFrameshifts(Vec<String>),
     ReadsThroughTga,
     ManyStops(Vec<String>),
+    Transcripts(Vec<String>),
     Reversed(Vec<String>),
     MostlyUnknown(Vec<String>),
     Filled(Vec<String>),
@@ -127,6 +128,9 @@ impl fmt::Display for InputCaution {
                 write!(f, "Codons with a frameshift that MACSE marked by ! count as unknown: {}.", list(places))
             }
             Self::Reversed(names) => write!(f, "These were on the other strand, and were reversed: {}.", list(names)),
+            Self::Transcripts(names) => {
+                write!(f, "What lies beyond the stops around the coding sequence was left out of {}.", list(names))
+            }
             Self::ManyStops(names) => {
                 write!(f, "These rows have many stops in every frame, so check that they are this gene: {}.", list(names))
             }

@@ -284,7 +284,8 @@ fn a_transcript_and_a_row_on_the_other_strand_are_read_like_the_rest() {
     let reversed = read(&bare.replace(first, &first.chars().rev().map(complement).collect::<String>()), &tree).unwrap();
     assert!(proteins(&reversed) == clean && warns(&reversed.overview, "were reversed: Homo_sapiens."));
     let transcript = format!("GCTAACTAACTAGGTTAAGCCTTAATAA{first}TAGCCTAAGTAACTAGTTAAGGTAAC");
-    assert_eq!(proteins(&read(&bare.replace(first, &transcript), &tree).unwrap()), clean);
+    let cut = read(&bare.replace(first, &transcript), &tree).unwrap();
+    assert!(proteins(&cut) == clean && warns(&cut.overview, "was left out of Homo_sapiens."));
 }
 
 /// The file names of each data set's alignment, with what is left out of it.

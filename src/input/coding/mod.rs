@@ -25,6 +25,8 @@ pub(super) struct Translation {
     reads_through_tga: bool,
     /// The rows that are nothing like an open frame.
     closed: Vec<String>,
+    /// Those that lost more than a partial codon at their ends.
+    transcripts: Vec<String>,
 }
 
 /// An amino acid, and the column of its codon's middle base.
@@ -56,14 +58,16 @@ impl Translation {
             excess_of_threes(dna).is_some()
                 || (has_few_shifts && ((all > 0 && threes == all) || stops_avoided(&rows, dna, code) >= STOPS_AVOIDED))
         };
+        let named =
+            |test: &dyn Fn(usize) -> bool| (0..taxa).filter(|&r| test(r)).map(|r| dna.names[r].clone()).collect();
         (is_plain && is_shown()).then(|| Self {
             protein: in_columns(&residues, dna),
             frameshifts,
             reads_through_tga: 2 * stops.iter().filter(|[sure, all]| all > sure).count() > taxa,
-            closed: (0..taxa)
-                .filter(|&r| stops[r][0] > 2 + residues[r].len() / 100)
-                .map(|r| dna.names[r].clone())
-                .collect(),
+            closed: named(&|r| stops[r][0] > 2 + residues[r].len() / 100),
+            transcripts: named(&|r| {
+                rows[r].bases.len() > 4 + rows[r].segments.iter().map(|segment| segment.bases.len()).sum::<usize>()
+            }),
         })
     }
 
@@ -74,13 +78,13 @@ impl Translation {
             false => format!("{} at column {column}", self.protein.names[row]),
         };
         let places: Vec<String> = self.frameshifts.iter().map(place).collect();
-        let frameshifts = (!places.is_empty()).then_some(InputCaution::Frameshifts(places));
-        let closed = (!self.closed.is_empty()).then(|| InputCaution::ManyStops(self.closed.clone()));
-        frameshifts
-            .into_iter()
-            .chain(closed)
-            .chain(self.reads_through_tga.then_some(InputCaution::ReadsThroughTga))
-            .collect()
+        let lists: [(_, fn(_) -> _); 3] = [
+            (places, InputCaution::Frameshifts),
+            (self.closed.clone(), InputCaution::ManyStops),
+            (self.transcripts.clone(), InputCaution::Transcripts),
+        ];
+        let of_rows = lists.into_iter().filter(|(names, _)| !names.is_empty()).map(|(names, caution)| caution(names));
+        of_rows.chain(self.reads_through_tga.then_some(InputCaution::ReadsThroughTga)).collect()
     }
 }
 
