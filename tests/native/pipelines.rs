@@ -3,6 +3,7 @@
 use crate::inference::run;
 use crate::{command, file, path, refusal, stdout, tsv};
 use indelscope::alignment::ungapped;
+use indelscope::alphabet::{GAP, UNKNOWN};
 use indelscope::formats::{File, fasta, read_alignment, read_tree};
 use indelscope::input::{Dataset, Overview, Preparation};
 use indelscope::report::{Effort, Settings};
@@ -326,4 +327,18 @@ fn copies_of_a_gene_are_known_by_their_sequences() {
         chosen(&[("g_AA.fa", &whole), ("g_NT.fa", &dna), ("h.fa", &other), ("species.nwk", &tree)]),
         ["g_NT.fa", "h.fa"]
     );
+}
+
+#[test]
+fn short_noncoding_rows_cannot_dodge_their_stops_into_being_translated() {
+    for number in 0..15 {
+        let name = format!("lifelike/dna-all/{number:03}");
+        let mut alignment = read_alignment(&text(&format!("{name}.fasta"))).unwrap();
+        for (r, row) in alignment.rows.iter_mut().enumerate() {
+            row.truncate(300);
+            row[r % 7 * 30..][..100].iter_mut().filter(|code| **code != GAP).for_each(|code| *code = UNKNOWN);
+        }
+        let masked = fasta::write(alignment.alphabet, &alignment.names, &alignment.rows);
+        assert!(!read(&masked, &text(&format!("{name}.nwk"))).unwrap().overview.translated, "{name}");
+    }
 }

@@ -146,6 +146,30 @@ impl Consensus {
         Some(Self { phases: votes.into_iter().map(winner).collect(), bases })
     }
 
+    /// Among the different codons that the columns hold in this frame: the stops, and as many as other DNA of that
+    /// composition would have. A row's last codon does not count.
+    pub(super) fn stops(&self, rows: &[Row], code: &GeneticCode) -> [f64; 2] {
+        let mut by_column = vec![0_u64; self.phases.len()];
+        for row in rows {
+            let triplets = row.bases.array_windows().zip(row.columns.array_windows::<3>()).rev().skip(1);
+            for (codon, columns) in triplets {
+                if columns.map(|column| self.phases[column as usize]) == [Some(0), Some(1), Some(2)] {
+                    by_column[columns[0] as usize] |= GeneticCode::index(codon).map_or(0, |index| 1 << index);
+                }
+            }
+        }
+        let counts =
+            [0, 1, 2, 3].map(|base| 1.0 + self.bases.iter().map(|counts| f64::from(counts[base])).sum::<f64>());
+        let share = |base: u8| counts[usize::from(base)] / counts.iter().sum::<f64>();
+        let codons = (0..64_u8).map(|index| (index, [index / 16, index / 4 % 4, index % 4]));
+        let stops = codons.filter(|(_, codon)| code.is_sure_stop(codon));
+        let (mask, chance) = stops.fold((0, 0.0), |(mask, chance), (index, codon)| {
+            (mask | 1 << index, chance + codon.map(share).iter().product::<f64>())
+        });
+        let count = |mask: u64| by_column.iter().map(|codons| f64::from((codons & mask).count_ones())).sum::<f64>();
+        [count(mask), chance * count(u64::MAX)]
+    }
+
     /// Whether most of the other rows have one row's base.
     fn agrees(&self, column: u32, base: u8) -> bool {
         let counts = &self.bases[column as usize];

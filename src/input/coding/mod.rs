@@ -43,6 +43,13 @@ impl Translation {
         }
         let mut rows: Vec<Row> = dna.rows.iter().map(|row| Row::new(row, code)).collect();
         let consensus = Consensus::of(&rows, dna.columns(), code)?;
+        // Judged before any row picks its frames and ends, which could dodge the stops of any DNA. Gaps in threes
+        // leave room for those of some pseudogenes.
+        let [seen, by_chance] = consensus.stops(&rows, code);
+        let has_threes = excess_of_threes(dna).is_some();
+        if seen > 1.0 + by_chance / if has_threes { 3.0 } else { 8.0 } {
+            return None;
+        }
         rows.iter_mut().for_each(|row| row.follow(&consensus, code));
 
         let residues: Vec<Vec<Residue>> = rows.iter().map(|row| residues(row, code)).collect();
@@ -54,13 +61,10 @@ impl Translation {
                 <= residues.iter().map(Vec::len).sum::<usize>().max(CODONS_PER_STOP);
         let [threes, all] = threes::gaps_in_threes(dna);
         let has_few_shifts = 3 * frameshifts.chunk_by(|a, b| a.0 == b.0).count() <= taxa;
-        let is_shown = || {
-            excess_of_threes(dna).is_some()
-                || (has_few_shifts && ((all > 0 && threes == all) || stops_avoided(&rows, dna, code) >= STOPS_AVOIDED))
-        };
+        let is_shown = has_threes || (has_few_shifts && ((all > 0 && threes == all) || by_chance >= STOPS_AVOIDED));
         let named =
             |test: &dyn Fn(usize) -> bool| (0..taxa).filter(|&r| test(r)).map(|r| dna.names[r].clone()).collect();
-        (is_plain && is_shown()).then(|| Self {
+        (is_plain && is_shown).then(|| Self {
             protein: in_columns(&residues, dna),
             frameshifts,
             reads_through_tga: 2 * stops.iter().filter(|[sure, all]| all > sure).count() > taxa,
@@ -111,25 +115,6 @@ fn frameshifts(r: usize, row: &Row, dna: &Alignment) -> Vec<(usize, usize, usize
     let known = starts.filter(|&start| !row.bases[start - 1..=start].contains(&UNKNOWN));
     let column = |base: usize| row.columns[base - 1] as usize + 1;
     known.map(|base| (r, dna.numbering.in_file(&(column(base)..column(base) + 1))[0], base)).collect()
-}
-
-/// Each different codon in a column was a chance for a stop.
-fn stops_avoided(rows: &[Row], dna: &Alignment, code: &GeneticCode) -> f64 {
-    let mut seen = vec![0_u64; dna.columns()];
-    let mut counts = [1.0; 4];
-    for (row, segment) in rows.iter().flat_map(|row| row.segments.iter().map(move |segment| (row, segment))) {
-        for (base, codon) in segment.whole().step_by(3).zip(row.codons(segment)) {
-            if let Some(index) = GeneticCode::index(codon) {
-                seen[row.columns[base] as usize] |= 1 << index;
-                codon.iter().for_each(|&base| counts[usize::from(base)] += 1.0);
-            }
-        }
-    }
-    let total: f64 = counts.iter().sum();
-    let stops = (0..64_u8).map(|index| [index / 16, index / 4 % 4, index % 4]).filter(|codon| code.is_sure_stop(codon));
-    let chance: f64 =
-        stops.map(|codon| codon.iter().map(|&base| counts[usize::from(base)] / total).product::<f64>()).sum();
-    chance * seen.iter().map(|codons| f64::from(codons.count_ones())).sum::<f64>()
 }
 
 /// Residues share a column if their middle bases lie within three columns, so an alignment of codons stays as it is.
