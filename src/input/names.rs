@@ -135,10 +135,15 @@ pub(crate) fn pair(rows: &[String], tips: &[&str]) -> (Vec<Option<usize>>, Vec<S
     (paired, guesses)
 }
 
-/// For rows without a tip. Where they are few beside the `paired` ones, it offers to go on without them.
+/// Whether rows without a tip are so few, beside the `paired` ones, that a run may go on without them.
+pub(crate) fn are_dispensable(rows: &[String], paired: usize) -> bool {
+    paired >= 3.max(2 * rows.len())
+}
+
+/// For rows without a tip.
 pub(super) fn refusal(rows: Vec<String>, spare: &[&str], paired: usize) -> DatasetProblem {
     let described = list(rows.iter().enumerate().map(|(i, row)| with_nearest(row, if i < 8 { spare } else { &[] })));
-    match paired >= 3.max(2 * rows.len()) {
+    match are_dispensable(&rows, paired) {
         true => DatasetProblem::FewNotInTree { described, rows },
         false => DatasetProblem::NotInTree(described),
     }

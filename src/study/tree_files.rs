@@ -1,9 +1,8 @@
 //! Files of trees that serve several alignments.
 
 use super::paths::has_ending;
-use crate::error::InputError;
 use crate::formats::{self, File};
-use crate::input::{Dataset, names};
+use crate::input::names;
 use crate::wording::count;
 
 fn lines(file: &File) -> Vec<String> {
@@ -22,11 +21,12 @@ pub(super) fn named(file: &File) -> Option<Vec<File>> {
     lines(file).iter().map(tree).collect::<Option<Vec<_>>>().filter(|trees| !trees.is_empty())
 }
 
-/// The numbers of an alignment's rows that have a tip, and of all its rows.
-fn paired_rows(alignment: &File, tips: &[String]) -> Option<[usize; 2]> {
+/// An alignment's rows that have no tip, and the number of those that have.
+fn tipless_rows(alignment: &File, tips: &[String]) -> Option<(Vec<String>, usize)> {
     let rows = alignment.read(formats::parse).ok()?.alignment.names;
     let (paired, _) = names::pair(&rows, &tips.iter().map(String::as_str).collect::<Vec<_>>());
-    Some([paired.iter().flatten().count(), rows.len()])
+    let tipless = rows.into_iter().zip(&paired).filter_map(|(row, tip)| tip.is_none().then_some(row));
+    Some((tipless.collect(), paired.iter().flatten().count()))
 }
 
 fn tips(tree: &File) -> Vec<String> {
@@ -35,17 +35,14 @@ fn tips(tree: &File) -> Vec<String> {
 
 /// The rows that a run would offer to go on without.
 pub(super) fn few_tipless_rows(alignment: &File, tree: &File) -> Vec<String> {
-    if paired_rows(alignment, &tips(tree)).is_none_or(|[paired, all]| paired == all) {
-        return Vec::new();
-    }
-    let refusal = Dataset::read(alignment, tree).err();
-    refusal.as_ref().and_then(InputError::dispensable_rows).unwrap_or_default().to_vec()
+    let few = tipless_rows(alignment, &tips(tree)).filter(|(rows, paired)| names::are_dispensable(rows, *paired));
+    few.unwrap_or_default().0
 }
 
 /// Whether the tree has tips for most of an alignment's rows.
 pub(super) fn has_tips_for(tree: &File) -> impl Fn(&File) -> bool {
     let tips = tips(tree);
-    move |alignment| paired_rows(alignment, &tips).is_some_and(|[paired, all]| 2 * paired > all)
+    move |alignment| tipless_rows(alignment, &tips).is_some_and(|(rows, paired)| paired > rows.len())
 }
 
 /// IQ-TREE's `-S` writes a line for each alignment, in order of name. `None` if the file is no list of trees; otherwise
@@ -60,7 +57,7 @@ pub(super) fn of_loci(file: &File, alignments: &[File]) -> Option<Result<Vec<Fil
     let suits = |(alignment, tree): (&File, &File)| {
         let tips = tips(tree);
         // One that cannot be read gets its own error later.
-        paired_rows(alignment, &tips).is_none_or(|[paired, _]| paired == tips.len())
+        tipless_rows(alignment, &tips).is_none_or(|(_, paired)| paired == tips.len())
     };
     let cause = if trees.len() != alignments.len() {
         format!("there are {} alignments without one", count(alignments.len()))
