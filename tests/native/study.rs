@@ -149,19 +149,18 @@ fn a_folder_without_data_is_refused_with_what_it_holds() {
     );
 }
 
+fn workflow(folder: &Path, config: &[&str]) -> Command {
+    let mut snakemake = Command::new("snakemake");
+    snakemake.current_dir(folder).args(["--cores", "2", "--snakefile"]).arg(path("workflow/Snakefile"));
+    snakemake.arg("--config").args(config).arg(concat!("indelscope=", env!("CARGO_BIN_EXE_indelscope")));
+    snakemake
+}
+
 #[test]
 fn the_workflow_gives_the_commands_table() {
     let folder = tempfile::tempdir().unwrap();
     lay_out(&folder.path().join("my data"));
-    let mut snakemake = Command::new("snakemake");
-    snakemake.current_dir(&folder).args(["--cores", "2", "--snakefile"]).arg(path("workflow/Snakefile"));
-    snakemake.args([
-        "--config",
-        "data=my data",
-        "options=--effort quick",
-        concat!("indelscope=", env!("CARGO_BIN_EXE_indelscope")),
-    ]);
-    stdout(&mut snakemake);
+    stdout(&mut workflow(folder.path(), &["data=my data", "options=--effort quick"]));
     study(&folder.path().join("my data"), &folder.path().join("direct"), "");
     let [mut by_workflow, direct] =
         ["results/summary", "direct"].map(|out| tsv(&fs::read(folder.path().join(out).join("study.tsv")).unwrap()));
@@ -185,18 +184,7 @@ fn the_workflow_takes_odd_names_and_archives_and_refuses_a_mistyped_option() {
     for ending in ["fasta", "nwk"] {
         fs::write(data.join(format!("a{{b}}.{ending}")), example("zipf", ending).1).unwrap();
     }
-    let snakemake = |options: &str| {
-        let mut snakemake = Command::new("snakemake");
-        snakemake.current_dir(&folder).args(["--cores", "2", "--snakefile"]).arg(path("workflow/Snakefile"));
-        snakemake.args([
-            "--config",
-            "data=2024",
-            "out=2025",
-            options,
-            concat!("indelscope=", env!("CARGO_BIN_EXE_indelscope")),
-        ]);
-        snakemake
-    };
+    let snakemake = |options: &str| workflow(folder.path(), &["data=2024", "out=2025", options]);
     let mistyped = snakemake("options=--efort quick").output().unwrap();
     assert!(!mistyped.status.success() && !folder.path().join("2025/datasets").exists());
     stdout(&mut snakemake("options=--effort quick"));
