@@ -80,6 +80,10 @@ pub(crate) fn residues_in(row: &[u8]) -> usize {
     row.len() - memchr::memchr_iter(GAP, row).count()
 }
 
+pub(crate) fn total_residues(rows: &[Vec<u8>]) -> usize {
+    rows.iter().map(|row| residues_in(row)).sum()
+}
+
 /// The column of each of a row's residues.
 pub(crate) fn residue_columns(row: &[u8]) -> impl DoubleEndedIterator<Item = usize> + Clone {
     (0..row.len()).filter(|&column| row[column] != GAP)

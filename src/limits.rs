@@ -1,6 +1,6 @@
 //! The largest inputs that are accepted. `docs/inputs.md` lists them for users.
 
-use crate::alignment::residues_in;
+use crate::alignment::total_residues;
 use crate::error::{Problem, ValueProblem};
 use crate::wording::count;
 
@@ -50,21 +50,10 @@ const INFERRED_CELLS: Limit = Limit {
     what: "the number of rows times columns in one inference",
     remedy: "Take a subset of the taxa, or a shorter region",
 };
-const BARE_TAXA: Limit = Limit {
-    most: 1_000,
-    what: "the number of unaligned sequences",
-    remedy: "Align them first, with MAFFT for example",
-};
-const BARE_LENGTH: Limit = Limit {
-    most: 32_000,
-    what: "the length of an unaligned sequence",
-    remedy: "Align them first, with MAFFT for example",
-};
-const BARE_RESIDUES: Limit = Limit {
-    most: 1_000_000,
-    what: "the number of unaligned residues",
-    remedy: "Align them first, with MAFFT for example",
-};
+const ALIGN_FIRST: &str = "Align them first, with MAFFT for example";
+const BARE_TAXA: Limit = Limit { most: 1_000, what: "the number of unaligned sequences", remedy: ALIGN_FIRST };
+const BARE_LENGTH: Limit = Limit { most: 32_000, what: "the length of an unaligned sequence", remedy: ALIGN_FIRST };
+const BARE_RESIDUES: Limit = Limit { most: 1_000_000, what: "the number of unaligned residues", remedy: ALIGN_FIRST };
 pub(crate) const PAPER_RESIDUES: Limit =
     Limit { most: 300_000, what: "the number of residues under the paper's method", remedy: "Use the default method" };
 pub(crate) const PAPER_SUBSTITUTIONS: Limit = Limit {
@@ -121,7 +110,7 @@ pub(crate) const RATE: [f64; 2] = [0.0, 10.0];
 /// The limits on the aligned rows of one inference.
 pub(crate) fn check_inferred(rows: &[Vec<u8>]) -> Result<(), Problem> {
     INFERRED_TAXA.check(rows.len() as u64)?;
-    INFERRED_RESIDUES.check(rows.iter().map(|row| residues_in(row) as u64).sum())?;
+    INFERRED_RESIDUES.check(total_residues(rows) as u64)?;
     INFERRED_CELLS.check(rows.iter().map(|row| row.len() as u64).sum())
 }
 

@@ -44,6 +44,15 @@ pub fn counted(n: usize, noun: &str) -> String {
     format!("{} {noun}{}", count(n), if n == 1 { "" } else { "s" })
 }
 
+/// "column 7" or "columns 7 to 9".
+pub(crate) fn column_span([first, last]: [usize; 2]) -> String {
+    if first == last {
+        format!("column {}", count(first))
+    } else {
+        format!("columns {} to {}", count(first), count(last))
+    }
+}
+
 /// "a", "a and b", "a, b and c"; past eight items, the rest are counted.
 pub fn list(items: impl IntoIterator<Item = impl Into<String>>) -> String {
     const MOST: usize = 8;

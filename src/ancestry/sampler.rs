@@ -9,7 +9,7 @@ use super::support::supports;
 use super::tally::Tally;
 use super::window::Temper;
 use super::{Found, Model, Reconstruction};
-use crate::alignment::{residue_columns, residues_in, ungapped};
+use crate::alignment::{residue_columns, total_residues, ungapped};
 use crate::alphabet::Alphabet;
 use crate::numeric::argmax;
 use crate::progress::{Cancelled, Tracker};
@@ -91,7 +91,7 @@ impl<'a> Sampler<'a> {
         seed: u64,
         tracker: &mut Tracker,
     ) -> Result<Vec<Vec<Walk>>, Cancelled> {
-        let residues: usize = self.rows.iter().map(|row| residues_in(row)).sum();
+        let residues = total_residues(self.rows);
         let branches = Branches::<STATES>::new(self.tree, model, residues as f64 / self.rows.len() as f64);
         let of_stretch = |(index, stretch): (usize, &Stretch)| {
             let rows = stretch.rows(self.rows);

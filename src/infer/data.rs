@@ -50,9 +50,10 @@ impl<'a> Data<'a> {
     ) -> Result<Self, Cancelled> {
         let tested = Reading::new(dataset, tested, realign);
         let parts = parts::to_read(dataset);
+        let residues = dataset.residues();
         let mut digests = Vec::new();
         for batch in parts.chunks(rayon::current_num_threads()) {
-            tracker.begin("Reading your sequences", (dataset.residues() * batch.len() / parts.len()) as f64)?;
+            tracker.begin("Reading your sequences", (residues * batch.len() / parts.len()) as f64)?;
             digests.par_extend(batch.par_iter().map(|part| match tested.part.is_all_of(dataset) {
                 true => Digest::of(&tested),
                 false => Digest::of(&Reading::new(dataset, part, realign)),

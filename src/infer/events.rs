@@ -1,7 +1,7 @@
 //! Which indels happened where, under the model that a run has fitted.
 
 use super::branch_rates;
-use crate::alignment::{Alignment, residues_in};
+use crate::alignment::{Alignment, total_residues};
 use crate::ancestry::{Found, Indel, IndelLaw, Model, Reconstruction, Recurrence, Sampler, recurrences};
 use crate::error::RunError;
 use crate::formats::newick;
@@ -62,7 +62,7 @@ impl<'a> EventSearch<'a> {
         let unsound = self.unsound(report);
         indels.retain(|found| !self.is_doubtful(&found.indel, &unsound));
         indels.sort_by_key(|Found { indel, .. }| (indel.columns.start, indel.columns.end, indel.node));
-        let residues: usize = self.alignment.rows.iter().map(|row| residues_in(row)).sum();
+        let residues = total_residues(&self.alignment.rows);
         let substitutions = report.substitution.scale * residues as f64 / self.tree.taxa() as f64;
         let recurrences =
             recurrences(&indels.iter().map(|found| &found.indel).collect::<Vec<_>>(), &self.tree, substitutions);

@@ -16,7 +16,7 @@ pub use overview::{Overview, checksum};
 pub use rooting::Root;
 pub(crate) use sequences::are_bare;
 
-use crate::alignment::{Alignment, gaps_in, residues_in};
+use crate::alignment::{Alignment, gaps_in, total_residues};
 use crate::error::{DatasetProblem, InputError};
 use crate::formats::{self, Content, File};
 use crate::genetic_code::GeneticCode;
@@ -171,7 +171,7 @@ impl Dataset {
     }
 
     pub(crate) fn residues(&self) -> usize {
-        self.alignment.rows.iter().map(|row| residues_in(row)).sum()
+        total_residues(&self.alignment.rows)
     }
 
     /// Of the sequences, without their gaps.

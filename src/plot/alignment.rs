@@ -10,7 +10,7 @@ use crate::alignment_view::{AlignmentView, Block, Highlight};
 use crate::formats::table::Table;
 use crate::model::Kind;
 use crate::row;
-use crate::wording::count;
+use crate::wording::{column_span, count};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -90,10 +90,7 @@ impl FramedView {
         let aside =
             self.view.set_aside.iter().find(|(block, _)| block.rows.contains(&r) && block.columns.contains(&column));
         let aside = aside.map_or(String::new(), |(_, reason)| format!(" (set aside: {})", reason.label()));
-        let place = match alignment.numbering.in_file(&(column..column + 1)) {
-            [first, last] if first == last => format!("column {}", count(first)),
-            [first, last] => format!("columns {} to {}", count(first), count(last)),
-        };
+        let place = column_span(alignment.numbering.in_file(&(column..column + 1)));
         Some(format!("{}, {place}: {what}{aside}", alignment.names[r]))
     }
 }

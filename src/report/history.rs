@@ -7,7 +7,7 @@ use crate::input::Root;
 use crate::model::Kind;
 use crate::row;
 use crate::tree::Tree;
-use crate::wording::{count, counted, list, significant};
+use crate::wording::{column_span, count, counted, list, significant};
 
 pub struct History<'a> {
     report: &'a Report,
@@ -141,7 +141,7 @@ impl History<'_> {
 
     /// Such as "Event 4, Δ69-70: a deletion of 2 in a and b, columns 70 to 71, support 0.97".
     pub fn describe(&self, index: usize) -> String {
-        let Event { kind, length, columns: [from, to], support, node, reference, .. } = &self.events[index];
+        let Event { kind, length, columns, support, node, reference, .. } = &self.events[index];
         format!(
             "Event {}{}: {} {} of {} in {}, {}, support {}{}",
             index + 1,
@@ -150,11 +150,7 @@ impl History<'_> {
             kind.name(),
             count(length),
             self.clade_label(*node),
-            if from == to {
-                format!("column {}", count(from))
-            } else {
-                format!("columns {} to {}", count(from), count(to))
-            },
+            column_span(*columns),
             significant(*support, 2),
             self.events[index].notes().iter().map(|note| format!("; {note}")).collect::<String>()
         )
