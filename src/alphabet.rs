@@ -36,6 +36,14 @@ impl Alphabet {
         }
     }
 
+    /// What its lengths count.
+    pub(crate) fn residue(self) -> &'static str {
+        match self {
+            Self::Dna => "base",
+            Self::Protein => "amino acid",
+        }
+    }
+
     /// Nucleotides if nine in ten of the known letters are A, C, G, T or U; or six in ten, with the rest
     /// ambiguity codes. Proteins have about a quarter of those.
     pub(crate) fn of<'a>(rows: impl Iterator<Item = &'a [u8]>) -> Self {

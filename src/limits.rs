@@ -65,6 +65,8 @@ pub const STUDY_BYTES: Limit =
     Limit { most: 512 << 20, what: "the study's unpacked size in bytes", remedy: "Split it into parts" };
 pub const STUDY_FILES: Limit =
     Limit { most: 100_000, what: "the study's number of files", remedy: "Split it into parts" };
+/// Each pair of groups is compared.
+pub const GROUPS: Limit = Limit { most: 50, what: "the number of groups", remedy: "Merge some, or split the study" };
 pub(crate) const SIMULATED_EVENTS: Limit = Limit {
     most: 5_000_000,
     what: "the expected number of events in one simulation",

@@ -58,7 +58,7 @@ pub fn list(items: impl IntoIterator<Item = impl Into<String>>) -> String {
     const MOST: usize = 8;
     let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
     if items.len() > MOST {
-        items.splice(MOST - 1.., [format!("{} more", items.len() + 1 - MOST)]);
+        items.splice(MOST - 1.., [format!("{} more", count(items.len() + 1 - MOST))]);
     }
     match items.pop() {
         Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),

@@ -15,6 +15,7 @@ mod classifiers;
 mod faults;
 mod giants;
 mod histories;
+mod pooling;
 mod real;
 mod runs;
 mod studies;
@@ -41,6 +42,9 @@ fn main() {
         ("aligners", aligners::others),
         ("trees", workbench::built_trees),
         ("paper", studies::paper),
+        ("pooled", pooling::own),
+        ("pooled-trimmed", pooling::trimmed),
+        ("pooled-lifelike", pooling::lifelike),
         ("shares", studies::shares_cover),
     ]);
 }

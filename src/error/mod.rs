@@ -5,6 +5,7 @@ mod dataset;
 mod deletions;
 mod file;
 mod gaps;
+mod groups;
 mod run;
 mod runaway;
 mod saved;
@@ -16,6 +17,7 @@ pub(crate) use dataset::DatasetProblem;
 pub(crate) use deletions::DeletionsProblem;
 pub(crate) use file::FileProblem;
 pub(crate) use gaps::GapsProblem;
+pub(crate) use groups::GroupsProblem;
 pub use run::RunError;
 pub(crate) use runaway::{MOST_GROWTH, MOST_REDRAWS, Runaway};
 pub(crate) use saved::SavedProblem;
@@ -39,6 +41,8 @@ pub enum Problem {
     Value(#[from] ValueProblem),
     #[error(transparent)]
     Saved(#[from] SavedProblem),
+    #[error(transparent)]
+    Groups(#[from] GroupsProblem),
     #[error(transparent)]
     Gaps(#[from] GapsProblem),
     #[error(transparent)]

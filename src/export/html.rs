@@ -2,7 +2,7 @@
 
 use super::methods;
 use crate::formats::table::Table;
-use crate::plot::report_figures;
+use crate::plot::{Figure, report_figures};
 use crate::report::Report;
 use html_escape::encode_text;
 
@@ -12,11 +12,11 @@ const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#1c2430;max-w
     div{overflow:auto}table{border-collapse:collapse;overflow-wrap:normal}td,th{padding:2px 8px;text-align:left;\
     border-bottom:1px solid #d9dee6}";
 
-fn element(tag: &str, text: &str) -> String {
+pub(super) fn element(tag: &str, text: &str) -> String {
     format!("<{tag}>{}</{}>\n", encode_text(text), tag.split(' ').next().unwrap_or(tag))
 }
 
-fn table(title: &str, Table { header, rows }: &Table) -> String {
+pub(super) fn table(title: &str, Table { header, rows }: &Table) -> String {
     let head: String = header.iter().map(|name| element("th", &name.replace('_', " "))).collect();
     let cells = |row: &Vec<crate::formats::table::Cell>| {
         row.iter().map(|cell| element("td", &cell.rounded())).collect::<String>()
@@ -25,12 +25,26 @@ fn table(title: &str, Table { header, rows }: &Table) -> String {
     format!("<details>{}<div><table><tr>{head}</tr>{body}</table></div></details>\n", element("summary", title))
 }
 
+pub(super) fn figure<T>(figure: &Figure<T>, subject: &T) -> String {
+    let numbers = table(&format!("Table: {}", figure.title), &(figure.table)(subject));
+    format!("<figure>{}{numbers}{}</figure>\n", figure.svg(subject), element("figcaption", figure.caption))
+}
+
+/// The `parts` are markup, and the rest text.
+pub(super) fn page(title: &str, parts: Vec<String>, methods: &str) -> String {
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width\">\n{}<style>{STYLE}</style>\n{}{}{}</html>\n",
+        element("title", &format!("indelscope: {title}")),
+        parts.concat(),
+        element("h2", "Methods"),
+        element("pre", methods)
+    )
+}
+
 pub fn html(report: &Report) -> String {
     let facts: Vec<String> = report.input.facts().iter().map(|(label, value)| format!("{label}: {value}.")).collect();
     let mut parts = vec![
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n".to_owned(),
-        element("title", &format!("indelscope: {}", report.input.alignment_file)),
-        format!("<style>{STYLE}</style>\n"),
         element("p", &format!("{}. {}", report.input.alignment_file, facts.join(" "))),
         element("h1", &report.summary),
         element("p", &report.explanation),
@@ -42,10 +56,7 @@ pub fn html(report: &Report) -> String {
     );
     let sentences = [report.bias_sentence(), report.crowding_sentence()];
     parts.extend(sentences.iter().flatten().map(|text| element("p", text)));
-    parts.extend(report_figures(report).map(|figure| {
-        let numbers = table(&format!("Table: {}", figure.title), &(figure.table)(report));
-        format!("<figure>{}{numbers}{}</figure>\n", figure.svg(report), element("figcaption", figure.caption))
-    }));
+    parts.extend(report_figures(report).map(|one| figure(one, report)));
     if let Some(history) = report.history() {
         parts.extend([element("h2", "Which indels happened where?"), element("p", &history.paragraph())]);
         parts.push(table("The events", &history.table(0..history.events.len())));
@@ -60,6 +71,5 @@ pub fn html(report: &Report) -> String {
             table("The longest gaps", &report.ranking.gap_table()),
         ]);
     }
-    parts.extend([element("h2", "Methods"), element("pre", &methods(report)), "</html>\n".to_owned()]);
-    parts.concat()
+    page(&report.input.alignment_file, parts, &methods(report))
 }

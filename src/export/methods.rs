@@ -9,7 +9,7 @@ use crate::report::{AlignerChoice, Method, Settings};
 use crate::wording::{count, list, probability, shell_words, significant};
 
 /// How the text cites each source, and its entry.
-const SOURCES: [(&str, &str); 7] = [
+const SOURCES: [(&str, &str); 8] = [
     (
         "Beaumont et al. 2002",
         "Beaumont MA, Zhang W, Balding DJ (2002). Approximate Bayesian computation in population genetics. Genetics 162:2025-2035.",
@@ -21,6 +21,10 @@ const SOURCES: [(&str, &str); 7] = [
     (
         "Katoh and Standley 2013",
         "Katoh K, Standley DM (2013). MAFFT multiple sequence alignment software version 7: improvements in performance and usability. Mol Biol Evol 30:772-780.",
+    ),
+    (
+        "Minka 2001",
+        "Minka TP (2001). Expectation propagation for approximate Bayesian inference. Proceedings of the 17th Conference on Uncertainty in Artificial Intelligence, 362-369.",
     ),
     (
         "Redelings and Suchard 2005",
@@ -51,9 +55,14 @@ pub fn command_line(input: &Overview, settings: &Settings) -> String {
 
 pub fn methods(report: &Report) -> String {
     let paragraph = [data(report), procedure(report) + &allowances(report), outcome(report) + events(report)].join(" ");
+    with_sources(&paragraph, &command_line(&report.input, &report.settings))
+}
+
+/// The paragraph, the command, and the sources that the paragraph cites.
+pub(super) fn with_sources(paragraph: &str, command: &str) -> String {
     let cited: Vec<&str> =
         SOURCES.iter().filter(|source| paragraph.contains(source.0)).map(|source| source.1).collect();
-    format!("{paragraph}\n\n{}\n\n{}\n", command_line(&report.input, &report.settings), cited.join("\n"))
+    format!("{paragraph}\n\n{command}\n\n{}\n", cited.join("\n"))
 }
 
 fn data(report @ Report { input, settings, version, .. }: &Report) -> String {

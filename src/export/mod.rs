@@ -6,20 +6,21 @@ mod html;
 mod methods;
 pub mod simulated;
 pub mod simulators;
+pub mod study;
+mod study_methods;
 
 pub use html::html;
 pub use methods::{command_line, methods};
+pub use study_methods::study_methods;
 
 use crate::alignment_view::AlignmentView;
 use crate::formats::fasta;
-use crate::plot::{self, REPORT_FIGURES, STUDY_FIGURES, report_figures};
+use crate::plot::{self, REPORT_FIGURES, report_figures};
 use crate::report::Report;
-use crate::study::{Study, Summary};
 
 pub const REPORT: &str = "report.json";
 /// Of bare sequences: the alignment whose columns the report counts.
 const ALIGNED: &str = "aligned.fasta";
-pub const STUDY_TABLE: &str = "study.tsv";
 
 /// Every path that [`files`] gives for one report or another, for use before there is a report.
 pub fn possible_paths() -> Vec<String> {
@@ -36,11 +37,6 @@ pub fn possible_paths() -> Vec<String> {
 /// Those of them that a report alone cannot give.
 pub fn paths_of_alignment() -> impl Iterator<Item = &'static str> {
     ancestry::OF_ALIGNMENT.into_iter().chain([ALIGNED])
-}
-
-/// The paths that [`summary_files`] gives.
-pub fn summary_paths() -> Vec<String> {
-    STUDY_FIGURES.iter().flat_map(|figure| figure_paths(figure.name)).chain([STUDY_TABLE.to_owned()]).collect()
 }
 
 /// Those of a figure and of its table.
@@ -75,9 +71,4 @@ pub fn files(report: &Report, view: Option<&AlignmentView>) -> Vec<(String, Stri
         .chain(aligned)
         .chain(events)
         .collect()
-}
-
-/// The table of data sets and the figures, with their file names.
-pub fn summary_files(study: &Study, summary: &Summary) -> Vec<(String, String)> {
-    [vec![(STUDY_TABLE.to_owned(), study.table().tsv())], plot::files(&STUDY_FIGURES, summary)].concat()
 }

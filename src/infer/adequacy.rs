@@ -87,12 +87,20 @@ pub(super) fn predict(
 
 /// The data's unique gaps by length, beside those of each family's replicates.
 pub(super) fn gap_lengths(observed: &Summary, replicates: &ByFamily<Vec<Summary>>) -> GapLengths {
-    let predicted = ByFamily::from_fn(|family| {
-        let counts =
-            |class: usize| sorted(replicates[family].iter().map(|other| other.unique_gaps.classes[class].into()));
-        (0..GAP_CLASSES.len()).map(|class| Interval::of(&counts(class))).collect()
-    });
-    GapLengths { class_starts: GAP_CLASSES.to_vec(), observed: observed.unique_gaps.classes.to_vec(), predicted }
+    let by_class = |family: Family| {
+        let counts = move |class: usize| {
+            sorted(replicates[family].iter().map(|other| f64::from(other.unique_gaps.classes[class])))
+        };
+        (0..GAP_CLASSES.len()).map(counts)
+    };
+    GapLengths {
+        class_starts: GAP_CLASSES.to_vec(),
+        observed: observed.unique_gaps.classes.to_vec(),
+        predicted: ByFamily::from_fn(|family| by_class(family).map(|counts| Interval::of(&counts)).collect()),
+        expected: Some(ByFamily::from_fn(|family| {
+            by_class(family).map(|counts| crate::numeric::mean(&counts)).collect()
+        })),
+    }
 }
 
 #[cfg(test)]

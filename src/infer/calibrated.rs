@@ -153,6 +153,7 @@ impl Run<'_> {
                 &posteriors.of_family(model.family, variants),
             ),
             deletion_bias: DeletionBias::of(&averaged),
+            log_moments: Some(posteriors.log_moments(&priors.prior, variants)),
             posterior: posteriors.of_model(model).to_vec(),
             statistics: observed.statistics,
             adequacy,

@@ -10,9 +10,9 @@ use super::miniature::Miniature;
 use super::opinion::{Estimate, Opinion};
 use super::simulation::{Roughness, Simulation};
 use crate::model::shape_grid::ShapeGrids;
-use crate::model::{ByFamily, Family, LengthLaw, Model, Nuisance, Parameters, Prior, Variant};
+use crate::model::{ByFamily, ByMeasure, Family, LengthLaw, Model, Nuisance, Parameters, Prior, Variant};
 use crate::numeric::{deviation, quantile, sorted, square};
-use crate::report::Variants;
+use crate::report::{LogMoments, Moments, Variants};
 use libm::{exp, log};
 use nalgebra::DMatrix;
 use std::f64::consts::LN_10;
@@ -62,6 +62,17 @@ impl Posteriors {
 
     pub(super) fn of_family(&self, family: Family, variants: &Variants) -> Vec<Parameters> {
         self.mixed(&ByFamily::from_fn(|other| f64::from(other == family)), variants)
+    }
+
+    pub(super) fn log_moments(&self, prior: &Prior, variants: &Variants) -> LogMoments {
+        let grids = ShapeGrids::new(&prior.shapes);
+        ByFamily::from_fn(|family| {
+            let of_rim = self.of_model(Model { family, variant: Variant::Rim });
+            let of_both = self.of_family(family, variants);
+            ByMeasure::from_fn(|measure| {
+                Moments::of(measure, if measure.needs_rim() { of_rim } else { &of_both }, &grids)
+            })
+        })
     }
 }
 

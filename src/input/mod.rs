@@ -259,15 +259,15 @@ fn in_tip_order(tree: &Tree, Alignment { alphabet, names, rows, numbering }: Ali
     Alignment { alphabet, names: tree.names().to_vec(), rows, numbering }
 }
 
-/// Those of the names that are a row's or a tip's, as far as the files can be read.
-pub(crate) fn present(wanted: &[String], alignment: &File, tree: Option<&File>) -> Vec<String> {
+/// Each name as a row or a tip has it, or else as it was given, as far as the files can be read.
+pub(crate) fn look_up_in(wanted: &[String], alignment: &File, tree: Option<&File>) -> Vec<Result<String, String>> {
     if wanted.is_empty() {
         return Vec::new();
     }
     let rows = alignment.read(formats::parse).map(|parsed| parsed.alignment.names).unwrap_or_default();
     let draft = tree.and_then(|file| file.read(formats::read_tree).ok());
     let tips: Vec<String> = draft.iter().flat_map(Draft::tip_names).map(String::from).collect();
-    names::look_up(wanted, &rows, &tips).flatten().collect()
+    names::look_up(wanted, &rows, &tips).collect()
 }
 
 /// A tree with all its tips, to simulate along.

@@ -153,6 +153,13 @@ pub struct LengthLaw {
 }
 
 impl LengthLaw {
+    /// The law of this family with this mean length, or the nearest that can be simulated.
+    pub fn with_mean(family: Family, mean: f64) -> Self {
+        let [low, high] = family.shape_limits();
+        let closeness = |shape: f64| -(Self { family, shape }.mean() - mean).abs();
+        Self { family, shape: crate::numeric::maximise(low, high, 1e-6, closeness) }
+    }
+
     /// The unnormalised weight of length k, at index k - 1.
     pub(crate) fn weights(self) -> [f64; MAX_LENGTH] {
         let theta = self.family.natural_parameter(self.shape);
@@ -196,6 +203,15 @@ mod tests {
         for family in Family::ALL {
             let means = crate::numeric::sorted(family.shape_prior().map(|shape| LengthLaw { family, shape }.mean()));
             assert!((1.45..2.0).contains(&means[0]) && (24.0..26.0).contains(&means[1]), "{family:?}: {means:?}");
+        }
+    }
+
+    #[test]
+    fn a_law_is_found_from_its_mean() {
+        for family in Family::ALL {
+            for mean in [1.2, 4.0, 30.0] {
+                assert!((LengthLaw::with_mean(family, mean).mean() - mean).abs() < 1e-2, "{family:?}, {mean}");
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod fit;
 mod gap_costs;
 pub(crate) mod law;
+mod measure;
 mod nuisance;
 pub(crate) mod prior;
 mod ranges;
@@ -15,6 +16,7 @@ pub(crate) use gap_costs::GapCosts;
 pub use law::Family;
 pub use law::Kind;
 pub(crate) use law::{ByFamily, LengthLaw, MAX_LENGTH};
+pub use measure::{ByMeasure, Measure, mean_of_both};
 pub use nuisance::{Faults, Loops, Nuisance, Unevenness};
 pub(crate) use prior::Variant;
 pub use prior::{Model, Parameters, Prior};

@@ -77,6 +77,9 @@ impl Axis {
             all.filter(|&value| value >= low * 0.999 && value <= high * 1.001).collect()
         };
         let mut values = match self.scale {
+            Scale::Log if decades(&[1.0, 2.0, 5.0]).len() < 2 => {
+                RangedCoordf64::from(low..high).key_points(room.max(3))
+            }
             Scale::Log if decades(&[1.0, 2.0, 5.0]).len() <= room + 1 => decades(&[1.0, 2.0, 5.0]),
             Scale::Log => decades(&[1.0]),
             Scale::Root => [0.0].into_iter().chain(decades(&[1.0, 2.0, 5.0])).collect(),

@@ -6,9 +6,11 @@ pub(crate) mod axes;
 pub mod deletions;
 pub mod explore;
 mod families;
+mod forest;
 mod gap_costs;
 pub mod gaps;
 mod left_out;
+mod pooled;
 mod posteriors;
 mod render;
 pub mod sheet;
@@ -17,13 +19,16 @@ mod tree;
 mod validation;
 pub mod viewport;
 
+pub use forest::FORESTS;
+pub use pooled::{LAW, POOLED, RATIOS};
 pub(crate) use render::svg;
 pub use render::{Theme, render};
 pub use sheet::{Ink, Sheet};
-pub use study::STUDY_FIGURES;
+pub use study::TALLIES;
 
 use crate::formats::table::Table;
 use crate::report::Report;
+use crate::study::Summary;
 
 /// A figure of a `T`, with its numbers as a table.
 ///
@@ -77,6 +82,11 @@ pub(crate) static REPORT_FIGURES: [Figure<Report>; 10] = [
 pub fn report_figures(report: &Report) -> impl Iterator<Item = &'static Figure<Report>> + use<> {
     let has_corrected = report.corrected_validation.is_some();
     REPORT_FIGURES.iter().filter(move |figure| has_corrected || figure.name != validation::CORRECTED_CONFUSION.name)
+}
+
+/// Those that a study has, with or without groups.
+pub fn study_figures(has_groups: bool) -> impl Iterator<Item = &'static Figure<Summary>> {
+    [&POOLED].into_iter().chain(has_groups.then_some(&RATIOS)).chain([&LAW]).chain(&FORESTS).chain(&TALLIES)
 }
 
 /// Each figure as SVG and its table as TSV, with their file names.

@@ -1,4 +1,4 @@
-//! A study's figures. The counts, the histogram and the statistics in range are Figures 1 to 3 of Wygoda et al.
+//! How a study's data sets came out, one by one. The counts, the histogram and the statistics in range are Figures 1 to 3 of Wygoda et al.
 
 use super::Figure;
 use super::adequacy::{row_y, statistic_rows};
@@ -12,7 +12,7 @@ use crate::study::Summary;
 use crate::summary::statistics::NAMES;
 use crate::wording::{capitalised, percent};
 
-pub static STUDY_FIGURES: [Figure<Summary>; 6] = [
+pub static TALLIES: [Figure<Summary>; 6] = [
     Figure {
         name: "study_counts",
         title: "Data sets by most probable law",
@@ -38,7 +38,7 @@ pub static STUDY_FIGURES: [Figure<Summary>; 6] = [
         draw: draw_shares,
         table: |summary| {
             let row = |family: Family| {
-                summary.shares.map(|shares| shares[family]).map(|s| row![family.name(), s.median, s.low, s.high])
+                summary.pool.shares.map(|shares| shares[family]).map(|s| row![family.name(), s.median, s.low, s.high])
             };
             Table::new(&["family", "share", "low", "high"], Family::ALL.into_iter().filter_map(row))
         },
@@ -127,7 +127,7 @@ fn draw_counts(summary: &Summary, width: f64) -> Sheet {
 
 fn draw_shares(summary: &Summary, width: f64) -> Sheet {
     let mut sheet = Sheet::new(width, 250.0);
-    let Some(shares) = summary.shares else {
+    let Some(shares) = summary.pool.shares else {
         sheet.text("This needs data sets that fit,", (width / 2.0, 110.0), Anchor::Centre, Ink::Muted);
         sheet.text("run by the calibrated method.", (width / 2.0, 128.0), Anchor::Centre, Ink::Muted);
         return sheet;

@@ -16,6 +16,16 @@ impl Interval {
         let [low, median, high] = [0.025, 0.5, 0.975].map(|share| quantile(ascending, share));
         Self { low, median, high }
     }
+
+    /// Of a value whose natural logarithm is normal.
+    pub(crate) fn log_normal(mean: f64, deviation: f64) -> Self {
+        let [low, median, high] = [-1.96, 0.0, 1.96].map(|z| libm::exp(mean + z * deviation));
+        Self { low, median, high }
+    }
+
+    pub fn holds(&self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
 }
 
 /// Counts in bins of equal width, or of equal ratio, from `start` to `end`.

@@ -9,6 +9,7 @@ mod events;
 mod headline;
 mod history;
 mod misfit;
+mod moments;
 pub(crate) mod provisional;
 mod ranking;
 mod scale;
@@ -25,6 +26,7 @@ pub use distribution::Interval;
 pub use events::{Ancestry, Branch, Event, InReference};
 pub use history::{EventFilter, History};
 pub use misfit::Misfit;
+pub use moments::{LogMoments, Moments};
 pub(crate) use ranking::{RankedGap, Ranking, Suspect};
 pub use scale::{Division, MiniatureSize};
 pub use set_aside::SetAside;
@@ -69,6 +71,9 @@ pub struct Report {
     /// Absent from reports of release 0.1.0.
     #[serde(default)]
     pub deletion_bias: Option<DeletionBias>,
+    /// What a study pools. Absent under the paper's method, and before release 0.4.0.
+    #[serde(default)]
+    pub log_moments: Option<LogMoments>,
     /// By row, and from left to right.
     #[serde(default)]
     pub set_aside: Vec<SetAside>,
@@ -118,7 +123,11 @@ impl Report {
     }
 
     pub fn from_json(text: &str) -> Result<Self, Fault> {
-        read_versioned(text, FORMAT, SavedProblem::NotAReport)
+        // A study reads thousands, so one that is in order is parsed only once.
+        match serde_json::from_str::<Self>(text) {
+            Ok(report) if report.format <= FORMAT => Ok(report),
+            _ => read_versioned(text, FORMAT, SavedProblem::NotAReport),
+        }
     }
 
     /// Each parameter's median, given the most probable model.
@@ -182,6 +191,12 @@ pub struct Estimate {
     pub high: f64,
     pub posterior: Histogram,
     pub prior: Histogram,
+}
+
+impl Estimate {
+    pub fn interval(&self) -> Interval {
+        Interval { low: self.low, median: self.median, high: self.high }
+    }
 }
 
 /// The shapes are given the most probable family. The rest are averaged over the models.
@@ -262,6 +277,9 @@ pub struct GapLengths {
     pub class_starts: Vec<u32>,
     pub observed: Vec<u32>,
     pub predicted: ByFamily<Vec<Interval>>,
+    /// The means of the same simulations, which can be added up over genes. Absent before release 0.4.0.
+    #[serde(default)]
+    pub expected: Option<ByFamily<Vec<f64>>>,
 }
 
 /// How the method did on realigned simulations that trained nothing.

@@ -1,43 +1,40 @@
-//! A small study of simulated genes, each named with its true law.
+//! A small study of simulated genes in two groups.
 
-use crate::alphabet::{Alphabet, GAP};
-use crate::formats::{File, fasta, newick};
-use crate::model::{Family, Parameters, Substitution};
-use crate::pipeline::{Pipeline, Workspace};
+use super::Population;
+use crate::alphabet::Alphabet;
+use crate::formats::File;
+use crate::model::{Family, Faults, Nuisance};
 use crate::random::{Purpose, stream};
-use crate::simulate::Residues;
-use crate::tree::Tree;
-use rand::RngExt;
 
-const GENES: u64 = 16;
+const GENES_IN_GROUP: u64 = 12;
 
-/// Ten genes follow Zipf's law, five a geometric one and one Poisson's. One has a sequence cut short.
+/// Both groups have 2.5 deletions for each insertion, and 6 indels for every 100 substitutions. Those of the "introns"
+/// have a mean length of 7, and those of the "UTRs" 2.5, apart from one UTR, whose are 12 long. Ends are ragged.
 pub fn example() -> Vec<File> {
-    let gene = |index: u64| {
-        let mut rng = stream(0, Purpose::Simulate, index);
-        let (family, shapes) = match index {
-            7 => (Family::Poisson, 4.0..9.0),
-            _ if index % 3 == 2 => (Family::Geometric, 0.15..0.35),
-            _ => (Family::Zipf, 1.4..2.0),
-        };
-        let tree = Tree::random(7, 1.0, &mut rng);
-        let tree = tree.scaled(rng.random_range(0.9..1.9) / tree.length());
-        let shape = rng.random_range(shapes);
-        let rate = rng.random_range(0.012..0.035);
-        let parameters = Parameters::simple(family, shape, rng.random_range(350..600), rate);
-        let mut workspace = Workspace::new(&tree);
-        workspace.simulator.draw(&mut rng, |_| parameters).expect("these rates cannot run away");
-        let pipeline = Pipeline::new(&tree, Alphabet::Dna, true);
-        let residues = Residues::new(&Substitution::typical(Alphabet::Dna), &tree);
-        let mut rows = workspace.alignment(&pipeline, &residues, &mut rng);
-        let mut name = format!("gene {:02}, true {}", index + 1, family.label());
-        if index == 11 {
-            let kept = rows[0].len() / 3;
-            rows[0][kept..].fill(GAP);
-            name += ", cut short";
-        }
-        let alignment = fasta::write(Alphabet::Dna, tree.names(), &rows);
-        [File::new(format!("{name}.fasta"), alignment), File::new(format!("{name}.nwk"), newick::write(&tree))]
+    let faults = Faults { ragged_ends: 0.15, ragged_length: 15.0, ..Faults::default() };
+    let introns = Population {
+        alphabet: Alphabet::Dna,
+        family: Family::Zipf,
+        total_rate: 0.06,
+        deletion_bias: 2.5,
+        mean_insertion_length: 7.0,
+        mean_deletion_length: 7.0,
+        spread: 0.0,
+        taxa: 10..=10,
+        mean_branch: 0.07,
+        root_length: 550..=750,
+        nuisance: Nuisance { faults, ..Nuisance::default() },
+        is_trimmed: false,
     };
-    (0..GENES).flat_map(gene).collect()
+    let with_length =
+        |mean: f64| Population { mean_insertion_length: mean, mean_deletion_length: mean, ..introns.clone() };
+    let gene = |index: u64| {
+        let (folder, population) = match index {
+            ..GENES_IN_GROUP => ("introns", introns.clone()),
+            18 => ("UTRs", Population { family: Family::Poisson, ..with_length(12.0) }),
+            _ => ("UTRs", with_length(2.5)),
+        };
+        population.gene(&format!("{folder}/simulated {:02}", index + 1), &mut stream(1, Purpose::Simulate, index))
+    };
+    (0..2 * GENES_IN_GROUP).flat_map(gene).collect()
 }

@@ -1,84 +1,40 @@
 //! Studies of many data sets: finding them among files, and summing up their reports.
 
 mod copies;
+mod digest;
+mod entry;
 mod example;
+mod filter;
+mod groups;
 mod pairing;
 mod paths;
+mod pooling;
+mod population;
 mod queue;
 pub mod shares;
 mod summary;
 mod table;
+mod taxa;
+mod text;
 mod tree_files;
+mod warnings;
 
+pub use digest::Digest;
+pub use entry::{Entry, Finished, Outcome, Whole};
 pub use example::example;
+pub use filter::Filter;
+pub use groups::{Groups, is_table};
 use pairing::Collection;
 pub use pairing::{Pair, Unpaired};
 pub(crate) use paths::is_prose;
+pub use pooling::{Comparison, GapCount, Gene, Outlier, Pool, Pooled, PooledEstimate, Reading};
+pub use population::Population;
 pub use queue::Study;
-pub use summary::{Filter, Summary};
+pub use summary::{Group, Summary};
+pub(crate) use table::ALL;
 
-use crate::input::{checksum, present};
-use crate::report::{Report, Settings};
+use crate::input::checksum;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use serde::Serialize;
-use std::rc::Rc;
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Report(Rc<Report>),
-    Error(String),
-}
-
-impl<E: std::fmt::Display> From<Result<Report, E>> for Outcome {
-    fn from(result: Result<Report, E>) -> Self {
-        result.map_or_else(|error| Self::Error(error.to_string()), |report| Self::Report(Rc::new(report)))
-    }
-}
-
-/// One data set of a study.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Entry {
-    pub name: String,
-    /// Absent where only the outcome is at hand: for a report made elsewhere, or a stored study.
-    #[serde(skip)]
-    pub pair: Option<Rc<Pair>>,
-    /// Absent until the data set is finished.
-    #[serde(flatten)]
-    pub outcome: Option<Outcome>,
-}
-
-impl Entry {
-    pub fn report(&self) -> Option<&Rc<Report>> {
-        match &self.outcome {
-            Some(Outcome::Report(report)) => Some(report),
-            Some(Outcome::Error(_)) | None => None,
-        }
-    }
-}
-
-impl Pair {
-    /// As a report of these files has it.
-    pub fn checksum(&self) -> String {
-        checksum(&self.alignment, self.tree.as_ref())
-    }
-
-    /// A study's settings, as this data set is run with them. It need not have every sequence that is to be left out.
-    pub fn settings(&self, of_study: &Settings) -> Settings {
-        Settings {
-            exclude: [present(&of_study.exclude, &self.alignment, self.tree.as_ref()), self.tipless_rows.clone()]
-                .concat(),
-            build_tree: self.tree.is_none(),
-            scale_tree: of_study.scale_tree || self.has_species_tree,
-            ..of_study.clone()
-        }
-    }
-
-    /// Whether `report` was made from these very files with these settings, by this release.
-    fn is_answered_by(&self, report: &Report, settings: &Settings) -> bool {
-        report.version == crate::VERSION && report.settings == *settings && report.input.checksum == self.checksum()
-    }
-}
 
 /// A data set's name as one file name, safe on any system. Reading a study turns it back.
 pub fn file_stem(name: &str) -> String {

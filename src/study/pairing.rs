@@ -3,8 +3,7 @@
 use super::copies;
 use super::paths::{ALIGNMENT_ENDINGS, TREE_ENDINGS, folder_of, has_ending, is_best_tree, is_by_product, is_prose};
 use super::paths::{is_scratch, join, name_of, starts, stem, stem_path, words};
-use super::tree_files;
-use super::{Entry, Outcome};
+use super::{Entry, Outcome, groups, tree_files};
 use crate::formats::archive::is_clutter;
 use crate::formats::{Content, File};
 use crate::report::Report;
@@ -56,6 +55,7 @@ pub(super) struct Collection {
     pub unpaired: Vec<Unpaired>,
     /// The folders that were dropped from the start of every path.
     pub root: String,
+    pub table_of_groups: Option<File>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -92,34 +92,41 @@ struct Data {
     excluded: BTreeSet<String>,
 }
 
-/// The number of bytes of leading folders that all the paths share.
-fn shared_folders(files: &[File]) -> usize {
-    let Some(first) = files.first() else { return 0 };
-    let ends = first.name.match_indices('/').map(|(slash, _)| slash + 1);
-    ends.take_while(|&end| files.iter().all(|file| file.name.starts_with(&first.name[..end]))).last().unwrap_or(0)
+/// The leading folders that all the paths share.
+fn shared_folders<'a>(paths: &[&'a str]) -> &'a str {
+    let Some(first) = paths.first() else { return "" };
+    let starts = first.match_indices('/').map(|(slash, _)| &first[..=slash]);
+    starts.take_while(|start| paths.iter().all(|path| path.starts_with(start))).last().unwrap_or("")
 }
 
 impl Collection {
     /// Files are named by their paths, with `/` between folders. Folders that hold all of them are dropped from the
-    /// names, so that a folder and its zip give the same study.
-    pub fn new(mut files: Vec<File>) -> Self {
+    /// names, so that a folder and its zip give the same study. `results` are reports that were read already.
+    pub fn new(mut files: Vec<File>, mut results: Vec<(String, Outcome)>) -> Self {
         files.retain(|file| !is_clutter(&file.name));
         files.sort_by(|a, b| a.name.cmp(&b.name));
         // An archive may lie beside what was unpacked from it.
         files.dedup();
-        let shared = shared_folders(&files);
-        let mut collection =
-            Self { root: files.first().map_or("", |file| &file.name[..shared]).to_owned(), ..Self::default() };
+        let paths = files.iter().map(|file| file.name.as_str()).chain(results.iter().map(|result| result.0.as_str()));
+        let mut collection = Self { root: shared_folders(&paths.collect::<Vec<_>>()).to_owned(), ..Self::default() };
+        let shared = collection.root.len();
+        results.iter_mut().for_each(|(path, _)| *path = path.split_off(shared));
         let mut sides = Sides::default();
-        let mut results = Vec::new();
         for mut file in files {
             file.name.drain(..shared);
+            if groups::is_named_as_table(&file.name) && collection.table_of_groups.is_none() {
+                collection.table_of_groups = Some(file);
+                continue;
+            }
             // A damaged file is still paired by its ending, so that its data set gets a proper error.
             match if is_prose(&file.name) { Content::Other } else { file.content() } {
                 Content::Alignment | Content::AlignmentAndTree => sides.alignments.push(file),
                 Content::Tree => sides.trees.push(file),
-                Content::Report => results.push(file),
-                Content::Other if name_of(&file.name) == "error.txt" => results.push(file),
+                Content::Report => results.push((file.name.clone(), file.read(Report::from_json).into())),
+                Content::Other if name_of(&file.name) == "error.txt" => {
+                    let error = String::from_utf8_lossy(&file.bytes).trim().trim_start_matches("error: ").to_owned();
+                    results.push((file.name, Outcome::Error(error)));
+                }
                 Content::Other if let Some(trees) = tree_files::named(&file) => sides.trees.extend(trees),
                 Content::Other if has_ending(&file.name, ALIGNMENT_ENDINGS) => sides.alignments.push(file),
                 Content::Other if has_ending(&file.name, TREE_ENDINGS) => sides.trees.push(file),
@@ -281,7 +288,7 @@ impl Collection {
     }
 
     /// The same data count once, however many reports of them there are.
-    fn add_results(&mut self, results: Vec<File>) {
+    fn add_results(&mut self, mut results: Vec<(String, Outcome)>) {
         if results.is_empty() {
             return;
         }
@@ -289,19 +296,20 @@ impl Collection {
         for pair in &self.pairs {
             sources.insert(Data { checksum: pair.checksum(), excluded: BTreeSet::new() }, pair.alignment.name.clone());
         }
-        for file in results {
-            let entry = finished(&file, &self.root);
-            if let Some(report) = entry.report() {
+        results.sort_by(|a, b| a.0.cmp(&b.0));
+        for (path, outcome) in results {
+            let entry = Entry { name: name_of_result(&path, &self.root), pair: None, outcome: Some(outcome) };
+            if let Some(report) = entry.digest() {
                 let excluded = report.settings.exclude.iter().cloned().collect();
                 let data = Data { checksum: report.input.checksum.clone(), excluded };
                 if let Some(source) = sources.get(&data) {
                     let reason = format!(
                         "the data that it reports on are in the study already, from {source}. Remove that to use this"
                     );
-                    self.leave(file, &reason);
+                    self.unpaired.push(Unpaired { file: path, reason });
                     continue;
                 }
-                sources.insert(data, file.name);
+                sources.insert(data, path);
             }
             self.finished.push(entry);
         }
@@ -372,22 +380,12 @@ fn count_by_folder(files: &[File]) -> HashMap<String, usize> {
 }
 
 /// `report.json` and `error.txt` take their folder's name, and other reports their own.
-fn finished(file: &File, root: &str) -> Entry {
-    let folder = folder_of(&file.name);
-    let own = name_of(&file.name);
+fn name_of_result(path: &str, root: &str) -> String {
+    let folder = folder_of(path);
     let folder = if folder.is_empty() { name_of(root.trim_end_matches('/')) } else { folder };
-    let named_by_folder = ["report.json", "error.txt"].contains(&own) && !folder.is_empty();
-    let name = if named_by_folder { folder } else { file.name.trim_end_matches(".json") };
-    let outcome = if own == "error.txt" {
-        Outcome::Error(String::from_utf8_lossy(&file.bytes).trim().trim_start_matches("error: ").to_owned())
-    } else {
-        file.read(Report::from_json).into()
-    };
-    Entry {
-        name: percent_encoding::percent_decode_str(name).decode_utf8_lossy().into_owned(),
-        pair: None,
-        outcome: Some(outcome),
-    }
+    let named_by_folder = ["report.json", "error.txt"].contains(&name_of(path)) && !folder.is_empty();
+    let name = if named_by_folder { folder } else { path.trim_end_matches(".json") };
+    percent_encoding::percent_decode_str(name).decode_utf8_lossy().into_owned()
 }
 
 #[cfg(test)]
@@ -407,7 +405,7 @@ mod tests {
                 },
             )
         };
-        let collection = Collection::new(paths.split(' ').map(file).collect());
+        let collection = Collection::new(paths.split(' ').map(file).collect(), Vec::new());
         let pairs = collection
             .pairs
             .iter()

@@ -1,14 +1,15 @@
 //! The loop of a study: which data sets are done, which is next, and what the finished ones add up to.
 
-use super::{Collection, Entry, Filter, Outcome, Pair, Summary, Unpaired};
-use crate::formats::table::Table;
+use super::{Collection, Entry, Filter, Finished, Gene, Groups, Outcome, Pair, Summary, Unpaired, groups, warnings};
+use crate::RunError;
+use crate::error::InputError;
 use crate::formats::{File, archive};
+use crate::limits;
 use crate::progress::Progress;
-use crate::report::{Report, Settings};
-use crate::run::{Inputs, check_settings};
-use crate::wording::{count, list};
-use crate::{RunError, VERSION};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use crate::report::Settings;
+use crate::run::check_settings;
+use crate::wording::count;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 /// A front end runs each waiting data set as it likes, and keeps the reports where it likes.
@@ -37,7 +38,11 @@ pub struct Study {
     /// The folders that were dropped from the start of every path.
     pub root: String,
     treeless: Vec<Pair>,
+    groups: Groups,
+    /// Warnings: of the pairing, of the table of groups, and of the names in the settings.
     notes: Vec<String>,
+    of_groups: Option<String>,
+    of_names: Vec<String>,
     /// Indices of the entries that are still to be run.
     queue: VecDeque<usize>,
     /// The queue's length when the study was last resumed.
@@ -50,20 +55,59 @@ fn waiting(pair: Pair) -> Entry {
 
 impl Study {
     /// Of data sets that were found earlier, such as those of a stored study.
-    pub fn new(mut entries: Vec<Entry>, unpaired: Vec<Unpaired>) -> Self {
+    pub fn new(mut entries: Vec<Entry>, unpaired: Vec<Unpaired>, groups: Groups) -> Self {
         entries.sort_by(|a, b| a.name.cmp(&b.name));
-        Self { entries, unpaired, ..Self::default() }
+        Self { entries, unpaired, groups, ..Self::default() }
     }
 
     /// Files are named by their paths, with `/` between folders. Archives are unpacked.
     pub fn from_files(files: Vec<File>) -> Result<Self, RunError> {
-        let Collection { pairs, treeless, notes, finished, unpaired, root } = Collection::new(archive::unpack(files)?);
-        Ok(Self {
-            root,
-            treeless,
-            notes,
-            ..Self::new(pairs.into_iter().map(waiting).chain(finished).collect(), unpaired)
-        })
+        Self::with_reports(files, Vec::new())
+    }
+
+    /// The same, with reports that were read already, each by its path.
+    pub fn with_reports(files: Vec<File>, reports: Vec<(String, Outcome)>) -> Result<Self, RunError> {
+        let Collection { pairs, treeless, notes, finished, unpaired, root, table_of_groups } =
+            Collection::new(archive::unpack(files)?, reports);
+        let entries = pairs.into_iter().map(waiting).chain(finished).collect();
+        let mut study = Self { root, treeless, notes, ..Self::new(entries, unpaired, Groups::new()) };
+        study.groups = groups::from_folders(&study.names());
+        if let Some(table) = table_of_groups
+            && let Err(error) = study.read_groups(&table)
+        {
+            study.of_groups = Some(format!("The table of groups was not used. {error}"));
+        }
+        Ok(study)
+    }
+
+    fn names(&self) -> Vec<&str> {
+        let treeless = self.treeless.iter().map(|pair| pair.name.as_str());
+        self.entries.iter().map(|entry| entry.name.as_str()).chain(treeless).collect()
+    }
+
+    /// Replaces the groups by those of a table of data set and group.
+    pub fn read_groups(&mut self, table: &File) -> Result<(), InputError> {
+        (self.groups, self.of_groups) = groups::from_table(table, &self.names())?;
+        Ok(())
+    }
+
+    /// Puts these data sets in a group, or in none if its name is blank.
+    pub fn set_group(&mut self, names: &[String], group: &str) -> Result<(), String> {
+        let mut groups = self.groups.clone();
+        groups.extend(names.iter().map(|name| (name.clone(), group.trim().to_owned())));
+        groups.retain(|_, group| !group.is_empty());
+        let distinct = groups.values().collect::<BTreeSet<_>>().len();
+        limits::GROUPS.check(distinct as u64).map_err(|problem| format!("That group was not made: {problem}."))?;
+        self.groups = groups;
+        Ok(())
+    }
+
+    pub fn group_of(&self, name: &str) -> Option<&str> {
+        self.groups.get(name).map(String::as_str)
+    }
+
+    pub fn groups(&self) -> &Groups {
+        &self.groups
     }
 
     /// The number of alignments that lack a tree.
@@ -102,25 +146,27 @@ impl Study {
     /// Gives each pair the first of its `stored` reports that still answers it, and queues the others.
     pub fn recall<R>(&mut self, settings: &Settings, mut stored: impl FnMut(&Pair) -> R)
     where
-        R: IntoIterator<Item = Rc<Report>>,
+        R: IntoIterator<Item = Rc<Finished>>,
     {
         self.queue.clear();
         for (index, entry) in self.entries.iter_mut().enumerate() {
             let Some(pair) = &entry.pair else { continue };
             let settings = pair.settings(settings);
-            let report = stored(pair).into_iter().find(|report| pair.is_answered_by(report, &settings));
+            let report = stored(pair).into_iter().find(|report| pair.is_answered_by(&report.digest, &settings));
             if report.is_none() {
                 self.queue.push_back(index);
             }
             entry.outcome = report.map(Outcome::Report);
         }
         self.queued = self.queue.len();
+        let pairs: Vec<&Pair> = self.entries.iter().filter_map(|entry| entry.pair.as_deref()).collect();
+        self.of_names = warnings::of_names(&pairs, settings);
     }
 
     /// As [`Self::recall`], but settings that no data set could take are refused, and change nothing.
     pub fn resume<R>(&mut self, settings: &Settings, stored: impl FnMut(&Pair) -> R) -> Result<(), RunError>
     where
-        R: IntoIterator<Item = Rc<Report>>,
+        R: IntoIterator<Item = Rc<Finished>>,
     {
         check_settings(settings)?;
         self.recall(settings, stored);
@@ -154,50 +200,21 @@ impl Study {
         }
     }
 
-    /// A row for each finished data set.
-    pub fn table(&self) -> Table {
-        super::table::table(&self.entries)
+    /// The data sets that have a report and pass the filters, in order of name.
+    pub fn genes(&self, filters: &[Filter]) -> Vec<Gene<'_>> {
+        let genes = self.entries.iter().filter_map(|entry| {
+            Some(Gene { name: &entry.name, group: self.group_of(&entry.name), digest: entry.digest()? })
+        });
+        genes.filter(|gene| filters.iter().all(|filter| filter.keeps(gene.digest))).collect()
     }
 
     pub fn summary(&self, filters: &[Filter]) -> Summary {
-        Summary::new(self.reports(), filters)
+        Summary::new(self.genes(filters), filters)
     }
 
-    fn reports(&self) -> impl Iterator<Item = &Report> {
-        self.entries.iter().filter_map(Entry::report).map(Rc::as_ref)
-    }
-
-    /// What was assumed in pairing the files, and what the summary mixes that it should not.
+    /// What was assumed in pairing and grouping the files, and what the summary mixes that it should not.
     pub fn warnings(&self) -> Vec<String> {
-        let mut by_files: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for entry in &self.entries {
-            if let Some(report) = entry.report() {
-                by_files.entry(&report.input.checksum).or_default().push(&entry.name);
-            }
-        }
-        let repeated = by_files.into_values().filter(|names| names.len() > 1).map(|names| {
-            format!(
-                "The data sets {} come from the same files, and the summary counts each. Keep one, for it to count \
-                 those data once.",
-                list(names)
-            )
-        });
-        let mut warnings: Vec<String> = self.notes.iter().cloned().chain(repeated).collect();
-        let releases: BTreeSet<&str> =
-            self.reports().map(|report| report.version.as_str()).filter(|&version| version != VERSION).collect();
-        if !releases.is_empty() {
-            warnings.push(format!(
-                "Reports of another release ({}) are counted, whose numbers may differ from those of {VERSION}. Run \
-                 their alignments and trees to redo them.",
-                list(releases)
-            ));
-        }
-        warnings
-    }
-}
-
-impl Pair {
-    pub fn inputs(&self) -> Inputs {
-        Inputs { alignment: self.alignment.clone(), tree: self.tree.clone() }
+        let assumed = self.notes.iter().chain(&self.of_groups).chain(&self.of_names).cloned();
+        assumed.chain(warnings::of_reports(self)).collect()
     }
 }

@@ -1,52 +1,19 @@
 //! What holds across a study's data sets.
 
-use super::shares::shares;
-use crate::input::{FEW_GAPS, SHORT_TREE};
+use super::pooling::{Comparison, Gene, Outlier, Pool, prevailing_alphabet};
+use super::taxa::{Taxon, often_at_fault};
+use super::{Digest, Filter};
 use crate::model::{ByFamily, Family};
-use crate::numeric::{mean, ratio};
-use crate::report::Method;
-use crate::report::{IN_RANGE, Interval, Report, Verdict};
+use crate::numeric::{mean, share};
+use crate::report::Verdict;
 use crate::summary::Statistics;
-use crate::summary::statistics::{COUNT, MEAN_UNIQUE_GAP_LENGTH};
-use crate::wording::{count, list, percent};
-use serde::{Deserialize, Serialize};
-
-/// The filters of Wygoda et al. (2024).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "command", derive(clap::ValueEnum))]
-pub enum Filter {
-    /// Tree length above 1
-    TreeLength,
-    /// At least 20 unique gaps
-    UniqueGaps,
-    /// Adequacy match above 0.8
-    Adequacy,
-}
-
-impl Filter {
-    pub const ALL: [Self; 3] = [Self::TreeLength, Self::UniqueGaps, Self::Adequacy];
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::TreeLength => "Tree length above 1",
-            Self::UniqueGaps => "At least 20 unique gaps",
-            Self::Adequacy => "AM above 0.8",
-        }
-    }
-
-    pub(crate) fn keeps(self, report: &Report) -> bool {
-        match self {
-            Self::TreeLength => report.input.scaled_tree_length() > SHORT_TREE,
-            Self::UniqueGaps => report.input.unique_gaps() >= FEW_GAPS,
-            Self::Adequacy => report.adequacy.matched > 0.8,
-        }
-    }
-}
+use crate::summary::statistics::COUNT;
+use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// The data sets in which one family is the most probable.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Group {
+pub struct Tally {
     pub datasets: u32,
     /// Those whose verdict is the family, is inconclusive, and is a poor fit.
     pub named: u32,
@@ -62,15 +29,27 @@ pub struct Group {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Group {
+    pub name: String,
+    pub datasets: usize,
+    #[serde(flatten)]
+    pub pool: Pool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
     pub filters: Vec<Filter>,
     /// The reports that pass the filters.
     pub datasets: usize,
-    pub families: ByFamily<Group>,
-    /// The share of data sets that follow each family. It needs calibrated probabilities of laws that fit, so it
-    /// rests on `shares_from` reports of the default method, and is absent without any.
-    pub shares: Option<ByFamily<Interval>>,
-    pub shares_from: usize,
+    #[serde(flatten)]
+    pub pool: Pool,
+    /// In order of name, and each with every later one.
+    pub groups: Vec<Group>,
+    pub comparisons: Vec<Comparison>,
+    /// The data sets that disagree with the rest of their group, or of the study if they have none.
+    pub outliers: Vec<Outlier>,
+    pub taxa: Vec<Taxon>,
+    pub families: ByFamily<Tally>,
     /// Pearson's, between mean unique gap length and adequacy match.
     pub correlation: Option<f64>,
     /// The sum of the reports' confusion matrices on realigned simulations, and its accuracy.
@@ -78,50 +57,73 @@ pub struct Summary {
     pub accuracy: f64,
 }
 
-impl Group {
-    fn new(reports: &[&Report]) -> Self {
-        let those = |test: &dyn Fn(&Report) -> bool| reports.iter().filter(|report| test(report)).count() as u32;
-        let matches: Vec<f64> = reports.iter().map(|report| report.adequacy.matched).collect();
-        let share_in_range = |k: usize| those(&|report| IN_RANGE.contains(&report.adequacy.p_values[k]));
+impl Tally {
+    fn new(digests: &[&Digest]) -> Self {
+        let those = |test: &dyn Fn(&Digest) -> bool| digests.iter().filter(|digest| test(digest)).count() as u32;
+        let matches: Vec<f64> = digests.iter().map(|digest| digest.adequacy_match).collect();
+        let bin = |digest: &Digest| (5 * digest.in_range.iter().filter(|&&is_in| is_in).count() / COUNT).min(4);
         Self {
-            datasets: reports.len() as u32,
-            named: those(&|report| report.verdict.family().is_some()),
-            inconclusive: those(&|report| report.verdict == Verdict::Inconclusive),
-            poor_fit: those(&|report| report.verdict == Verdict::PoorFit),
+            datasets: digests.len() as u32,
+            named: those(&|digest| digest.verdict.family().is_some()),
+            inconclusive: those(&|digest| digest.verdict == Verdict::Inconclusive),
+            poor_fit: those(&|digest| digest.verdict == Verdict::PoorFit),
             mean_match: (!matches.is_empty()).then(|| mean(&matches)),
-            match_histogram: std::array::from_fn(|bin| {
-                those(&|report| (5 * report.adequacy.in_range() / COUNT).min(4) == bin)
-            }),
-            in_range: Statistics::from_fn(|k| ratio(share_in_range(k).into(), reports.len() as f64)),
-            length_and_match: reports
-                .iter()
-                .map(|report| [report.statistics[MEAN_UNIQUE_GAP_LENGTH], report.adequacy.matched])
-                .collect(),
+            match_histogram: std::array::from_fn(|own| those(&|digest| bin(digest) == own)),
+            in_range: Statistics::from_fn(|k| share(digests, |digest| digest.in_range[k])),
+            length_and_match: digests.iter().map(|digest| [digest.mean_gap_length, digest.adequacy_match]).collect(),
         }
     }
 }
 
+/// Where the user made no groups and the alphabets are too mixed to pool, each alphabet is a group.
+fn grouped(mut genes: Vec<Gene>) -> Vec<Gene> {
+    let believed: Vec<Gene> = genes.iter().copied().filter(Gene::is_believed).collect();
+    if genes.iter().all(|gene| gene.group.is_none()) && !believed.is_empty() && prevailing_alphabet(&believed).is_none()
+    {
+        genes.iter_mut().for_each(|gene| gene.group = Some(gene.alphabet().label()));
+    }
+    genes
+}
+
+fn comparisons(groups: &[Group]) -> Vec<Comparison> {
+    let compare =
+        |a: &Group, b: &Group| Comparison::new([a.name.clone(), b.name.clone()], &a.pool.pooled, &b.pool.pooled);
+    groups.iter().enumerate().flat_map(|(i, a)| groups[i + 1..].iter().map(move |b| compare(a, b))).collect()
+}
+
 impl Summary {
-    pub fn new<'a>(reports: impl Iterator<Item = &'a Report>, filters: &[Filter]) -> Self {
-        let reports: Vec<&Report> =
-            reports.filter(|report| filters.iter().all(|filter| filter.keeps(report))).collect();
+    /// Of the `genes` that passed the `filters`.
+    pub fn new(genes: Vec<Gene>, filters: &[Filter]) -> Self {
+        let genes = grouped(genes);
+        let pool = Pool::new(&genes);
+        let mut members: BTreeMap<Option<&str>, Vec<Gene>> = BTreeMap::new();
+        genes.iter().for_each(|gene| members.entry(gene.group).or_default().push(*gene));
+        let mut outliers = members.remove(&None).map_or(Vec::new(), |loose| pool.outliers(&loose));
+        let mut groups = Vec::new();
+        for (name, members) in members {
+            let pool = Pool::new(&members);
+            outliers.extend(pool.outliers(&members));
+            groups.push(Group { name: name.unwrap_or_default().to_owned(), datasets: members.len(), pool });
+        }
+
+        let digests = || genes.iter().map(|gene| gene.digest);
         let families = ByFamily::from_fn(|family| {
-            Group::new(&reports.iter().copied().filter(|report| report.families.best() == family).collect::<Vec<_>>())
+            Tally::new(&digests().filter(|digest| digest.families.best() == family).collect::<Vec<_>>())
         });
-        let believable =
-            reports.iter().filter(|report| report.settings.method == Method::Calibrated && report.adequacy.fits);
-        let probabilities: Vec<[f64; 3]> = believable.map(|report| report.families.values()).collect();
-        let pooled = |truth: usize, choice: usize| {
-            reports.iter().fold(0u32, |sum, report| sum.saturating_add(report.validation.confusion[truth][choice]))
+        let summed = |truth: usize, choice: usize| {
+            digests().fold(0u32, |sum, digest| sum.saturating_add(digest.confusion[truth][choice]))
         };
-        let confusion: [[u32; 3]; 3] = std::array::from_fn(|truth| std::array::from_fn(|choice| pooled(truth, choice)));
+        let confusion: [[u32; 3]; 3] = std::array::from_fn(|truth| std::array::from_fn(|choice| summed(truth, choice)));
         let points: Vec<[f64; 2]> =
             Family::ALL.iter().flat_map(|&family| &families[family].length_and_match).copied().collect();
         Self {
             filters: filters.to_vec(),
-            datasets: reports.len(),
-            shares: (!probabilities.is_empty()).then(|| shares(&probabilities)),
-            shares_from: probabilities.len(),
+            datasets: genes.len(),
+            pool,
+            comparisons: comparisons(&groups),
+            groups,
+            outliers,
+            taxa: often_at_fault(&genes),
             correlation: crate::numeric::correlation(&points),
             accuracy: crate::infer::validation::accuracy(&confusion),
             confusion,
@@ -129,26 +131,17 @@ impl Summary {
         }
     }
 
-    pub fn sentence(&self) -> String {
-        if self.datasets == 0 {
-            return "No finished data set passes the filters.".into();
-        }
-        let counts =
-            Family::ALL.map(|family| format!("{} in {}", family.label(), count(self.families[family].datasets)));
-        format!(
-            "Of {} data sets, the most probable law is {}. On realigned simulations, that choice is right {} of the time.",
-            count(self.datasets),
-            list(counts),
-            percent(self.accuracy)
-        )
+    /// The whole study's, without a name, and then each group's.
+    pub fn pools(&self) -> impl Iterator<Item = (Option<&str>, &Pool)> {
+        [(None, &self.pool)].into_iter().chain(self.groups.iter().map(|group| (Some(group.name.as_str()), &group.pool)))
     }
 
-    pub fn shares_sentence(&self) -> Option<String> {
-        let shares = Family::ALL.map(|family| {
-            let Interval { low, median, high } = self.shares?[family];
-            Some(format!("{} {} ({} to {})", percent(median), family.label(), percent(low), percent(high)))
-        });
-        let shares = list(shares.into_iter().collect::<Option<Vec<_>>>()?);
-        Some(format!("Taken together, the {} data sets that fit suggest shares of {shares}.", count(self.shares_from)))
+    /// What sets each of those data sets apart, by its name.
+    pub fn disagreements(&self) -> BTreeMap<&str, String> {
+        let mut findings: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for outlier in &self.outliers {
+            findings.entry(&outlier.dataset).or_default().push(&outlier.finding);
+        }
+        findings.into_iter().map(|(dataset, findings)| (dataset, findings.join("; "))).collect()
     }
 }

@@ -1,62 +1,135 @@
-//! The table of a study, with a row for each finished data set.
+//! A study's tables: a row for each finished data set, and what they add up to.
 
-use super::{Entry, Outcome};
+use super::{Digest, Entry, Outcome, Study, Summary};
 use crate::formats::table::{Cell, Table};
-use crate::report::Report;
+use crate::model::{Family, Measure};
 use crate::row;
 
-pub(super) fn table(entries: &[Entry]) -> Table {
-    #[rustfmt::skip]
-    const HEADER: [&str; 37] = [
-        "dataset", "verdict", "most_probable", "zipf", "geometric", "poisson", "accuracy", "adequacy_match",
-        "taxa", "columns", "unique_gaps", "tree_length", "method",
-        "root_length", "root_length_low", "root_length_high",
-        "insertion_rate", "insertion_rate_low", "insertion_rate_high",
-        "deletion_rate", "deletion_rate_low", "deletion_rate_high",
-        "mean_insertion_length", "mean_insertion_length_low", "mean_insertion_length_high",
-        "mean_deletion_length", "mean_deletion_length_low", "mean_deletion_length_high",
-        "insertion_shape", "deletion_shape", "rim", "warnings", "error",
-        "deletion_bias", "deletion_bias_low", "deletion_bias_high", "set_aside",
+#[rustfmt::skip]
+const HEADER: [&str; 39] = [
+    "dataset", "verdict", "most_probable", "zipf", "geometric", "poisson", "accuracy", "adequacy_match",
+    "taxa", "columns", "unique_gaps", "tree_length", "method",
+    "root_length", "root_length_low", "root_length_high",
+    "insertion_rate", "insertion_rate_low", "insertion_rate_high",
+    "deletion_rate", "deletion_rate_low", "deletion_rate_high",
+    "mean_insertion_length", "mean_insertion_length_low", "mean_insertion_length_high",
+    "mean_deletion_length", "mean_deletion_length_low", "mean_deletion_length_high",
+    "insertion_shape", "deletion_shape", "rim", "warnings", "error",
+    "deletion_bias", "deletion_bias_low", "deletion_bias_high", "set_aside", "group", "disagrees",
+];
+/// The columns that a report fills, or its error.
+const OF_OUTCOME: std::ops::Range<usize> = 1..37;
+
+fn cells(digest: &Digest) -> Vec<Cell> {
+    let Digest { input, families, shapes, .. } = digest;
+    let mut cells = row![digest.verdict.name(), families.best().name(), families.zipf, families.geometric];
+    cells.extend(row![
+        families.poisson,
+        digest.accuracy,
+        digest.adequacy_match,
+        input.taxa as f64,
+        input.columns as f64
+    ]);
+    cells.extend(row![input.unique_gaps(), input.scaled_tree_length(), digest.settings.method.name()]);
+    let estimates = [
+        digest.root_length,
+        digest.insertion_rate,
+        digest.deletion_rate,
+        digest.mean_insertion_length,
+        digest.mean_deletion_length,
     ];
-    let cells = |report: &Report| {
-        let [zipf, geometric, poisson] = report.families.values();
-        let input = &report.input;
-        let mut cells = row![report.verdict.name(), report.families.best().name(), zipf, geometric, poisson];
-        cells.extend(row![
-            report.validation.accuracy,
-            report.adequacy.matched,
-            input.taxa as f64,
-            input.columns as f64
-        ]);
-        cells.extend(row![input.unique_gaps(), input.scaled_tree_length(), report.settings.method.name()]);
-        let estimates = report.parameters.named().map(|(_, estimate)| estimate);
-        cells.extend(estimates[..5].iter().flat_map(|estimate| row![estimate.median, estimate.low, estimate.high]));
-        cells.extend(row![
-            estimates[5].median,
-            estimates[6].median,
-            report.variants.rim,
-            report.cautions().join(" "),
-            ""
-        ]);
-        let bias =
-            report.deletion_bias.map(|bias| row![bias.median, bias.low, bias.high, report.set_aside.len() as f64]);
-        cells.extend(bias.unwrap_or_else(|| row!["", "", "", ""]));
-        cells
+    cells.extend(estimates.iter().flat_map(|estimate| row![estimate.median, estimate.low, estimate.high]));
+    cells.extend(row![shapes[0], shapes[1], digest.rim, digest.cautions.join(" "), ""]);
+    let bias = digest.deletion_bias.map(|bias| row![bias.median, bias.low, bias.high, digest.stretches_aside as f64]);
+    cells.extend(bias.unwrap_or_else(|| row!["", "", "", ""]));
+    cells
+}
+
+fn failed(error: &str) -> Vec<Cell> {
+    let cell = |&column: &&str| match column {
+        "verdict" => Cell::from("error"),
+        "error" => Cell::from(error),
+        _ => Cell::from(""),
     };
-    let failed = |error: &str| {
-        let cell = |&column: &&str| match column {
-            "verdict" => Cell::from("error"),
-            "error" => Cell::from(error),
-            _ => Cell::from(""),
+    HEADER[OF_OUTCOME].iter().map(cell).collect()
+}
+
+impl Study {
+    /// A row for each finished data set.
+    pub fn table(&self, summary: &Summary) -> Table {
+        let disagreements = summary.disagreements();
+        let row = |entry: &Entry| {
+            let cells = match entry.outcome.as_ref()? {
+                Outcome::Report(finished) => cells(&finished.digest),
+                Outcome::Error(error) => failed(error),
+            };
+            let name = entry.name.as_str();
+            let disagreement = disagreements.get(name).cloned().unwrap_or_default();
+            Some([row![name], cells, row![self.group_of(name).unwrap_or_default(), disagreement]].concat())
         };
-        HEADER[1..].iter().map(cell).collect()
-    };
-    let row = |entry: &Entry| {
-        let cells = match entry.outcome.as_ref()? {
-            Outcome::Report(report) => cells(report),
-            Outcome::Error(error) => failed(error),
-        };
-        Some([row![entry.name.as_str()], cells].concat())
-    };
-    Table::new(&HEADER, entries.iter().filter_map(row))
+        Table::new(&HEADER, self.entries().iter().filter_map(row))
+    }
+}
+
+/// How tables and figures name the study as a whole.
+pub const ALL: &str = "all data sets";
+
+impl Summary {
+    /// Each pooled value, the shape and the families' shares: of the study, and then of each group.
+    pub fn pooled_table(&self) -> Table {
+        let mut rows = Vec::new();
+        for (group, pool) in self.pools() {
+            let mut add = |quantity: String, interval: crate::report::Interval, spread: Cell, datasets: usize| {
+                let [median, low, high] = [interval.median, interval.low, interval.high];
+                rows.push(row![group.unwrap_or(ALL), quantity, median, low, high, spread, datasets as f64]);
+            };
+            let estimates = &pool.pooled.estimates;
+            for measure in Measure::ALL {
+                if let Some(estimate) = &estimates[measure] {
+                    add(measure.name().into(), estimate.interval, estimate.spread.into(), estimate.datasets);
+                }
+            }
+            if let Some((shape, length)) = pool.pooled.shape.zip(estimates.mean_length.as_ref()) {
+                add(format!("{}_shape", shape.family.name()), shape.interval, "".into(), length.datasets);
+            }
+            for (shares, family) in pool.shares.iter().flat_map(|shares| Family::ALL.map(|family| (shares, family))) {
+                add(format!("{}_share", family.name()), shares[family], "".into(), pool.shares_from);
+            }
+        }
+        Table::new(&["group", "quantity", "median", "low", "high", "spread", "datasets"], rows)
+    }
+
+    pub fn comparison_table(&self) -> Table {
+        let rows = self.comparisons.iter().flat_map(|pair| {
+            Measure::ALL.into_iter().filter_map(move |measure| {
+                let ratio = pair.ratios[measure]?;
+                let differs = if ratio.holds(1.0) { "not shown" } else { "yes" };
+                Some(row![
+                    &*pair.groups[0],
+                    &*pair.groups[1],
+                    measure.name(),
+                    ratio.median,
+                    ratio.low,
+                    ratio.high,
+                    differs
+                ])
+            })
+        });
+        Table::new(&["group", "over", "quantity", "ratio", "low", "high", "differs"], rows)
+    }
+
+    pub fn taxon_table(&self) -> Table {
+        let rows = self.taxa.iter().map(|taxon| {
+            row![
+                &*taxon.name,
+                taxon.datasets,
+                taxon.set_aside,
+                taxon.suspect,
+                taxon.among_worst,
+                taxon.expected,
+                taxon.p_value
+            ]
+        });
+        Table::new(&["taxon", "datasets", "set_aside", "suspect", "among_worst", "expected", "p_value"], rows)
+    }
 }

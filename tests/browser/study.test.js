@@ -48,7 +48,7 @@ async function compare(page, folder, archive, count, effort) {
     return new Map(files.map((name) => [name, readFileSync(`${folder}/${side}/${name}`, "utf8")]));
   });
   assert.deepEqual(inPage, natively);
-  return [...inPage.keys()].filter((name) => name.endsWith(".json")).length;
+  return [...inPage.keys()].filter((name) => name.startsWith("reports/")).length;
 }
 
 test("a zip gives the command's results, which outlast a reload until they are forgotten", async () => {
@@ -119,12 +119,34 @@ test("an older release's study is shown, and redone on resuming", async () => {
   assert.equal((await page.$$(".datasets .badge")).length, 2);
 });
 
-test("the example study draws its figures after one click", async () => {
+test("the example study says that deletions dominate and that its groups differ, and groups can be changed", async () => {
+  const folder = mkdtempSync(`${tmpdir()}/indelscope-`);
   const page = await visit(`${(await host()).url}#study`);
   await click(page, "#example-study");
-  await page.waitForSelector("#study_counts canvas");
-  await click(page, ".study .cancel");
-  assert.equal((await names(page)).length, 16);
+  await finished(page, 24);
+  const says = (pattern) =>
+    page.waitForFunction(
+      (source) => new RegExp(source).test(document.querySelector(".paragraph").textContent),
+      {},
+      pattern,
+    );
+  await says("^Deletions outnumber insertions.* as long in introns as in UTRs.* 24 data sets");
+  await page.waitForSelector("#study_comparisons canvas");
+  assert.match(await text(page, ".unlike:not(:empty)"), /mean length/);
+  await assertUsable(page);
+
+  await page.type("[name=find]", "utr");
+  await page.type("[name=group-of-found]", "<b>ends\n");
+  await says("as long in introns as in <b>ends");
+  const rows = (await names(page)).map((name, row) => `${name};${row % 2 ? "odd" : "even"}\r\n`);
+  writeFileSync(`${folder}/mine.csv`, `\ufeffGene;Class\r\n${rows.join("")}`);
+  await upload(page, "#study-groups", `${folder}/mine.csv`);
+  await says("even to odd");
+  await set(page, ".datasets tbody [name=group]", "third");
+  await page.waitForFunction(() => document.querySelector(".notes").textContent.includes("third"));
+  await page.reload();
+  await finished(page, 24);
+  assert.equal(await page.$eval(".datasets [name=group][aria-label$='13']", (box) => box.value), "third");
 });
 
 const archive = process.env.INDELSCOPE_ARCHIVE;

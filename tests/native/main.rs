@@ -22,6 +22,7 @@ mod layers;
 mod limits;
 mod pinned;
 mod pipelines;
+mod pooling;
 mod real_genes;
 mod reference;
 mod saved;

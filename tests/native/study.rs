@@ -134,7 +134,7 @@ fn only_this_releases_report_spares_a_data_set_its_run() {
         let stored = |pair: &Pair| {
             let mut report = Report { version: version.into(), settings: settings.clone(), ..saved_report() };
             report.input.checksum = pair.checksum();
-            Some(Rc::new(report))
+            Some(Rc::new(report.into()))
         };
         let mut study = Study::from_files(study::example()[..2].to_vec()).unwrap();
         study.resume(&settings, stored).unwrap();
@@ -157,15 +157,20 @@ fn workflow(folder: &Path, config: &[&str]) -> Command {
 }
 
 #[test]
-fn the_workflow_gives_the_commands_table() {
+fn the_workflow_gives_the_commands_table_and_pooled_values() {
     let folder = tempfile::tempdir().unwrap();
     lay_out(&folder.path().join("my data"));
+    fs::write(folder.path().join("my data/groups.csv"), "=sum(a b),\"one, two\"\ngene.fa,\"one, two\"\n").unwrap();
     stdout(&mut workflow(folder.path(), &["data=my data", "options=--effort quick"]));
     study(&folder.path().join("my data"), &folder.path().join("direct"), "");
     let [mut by_workflow, direct] =
         ["results/summary", "direct"].map(|out| tsv(&fs::read(folder.path().join(out).join("study.tsv")).unwrap()));
     by_workflow[1].entry("error".into()).and_modify(|error| *error = error.replace("my data/", ""));
     assert_eq!(by_workflow, direct);
+    assert_eq!([&direct[0]["group"], &direct[2]["group"]], ["one, two", "one, two"]);
+    let [by_workflow, direct] = ["results/summary", "direct"]
+        .map(|out| fs::read_to_string(folder.path().join(out).join("study_summary.json")).unwrap());
+    assert!(by_workflow == direct && direct.contains("\"spread\""));
 }
 
 #[test]

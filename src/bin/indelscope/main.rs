@@ -15,6 +15,8 @@ mod simulate;
 mod stats;
 mod study;
 mod study_folder;
+mod study_inputs;
+mod study_output;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use files::WriteError;

@@ -1,21 +1,18 @@
 //! `indelscope study`.
 
 use crate::infer::Options;
-use crate::prose::{caution, paragraph};
 use crate::study_folder::StudyFolder;
-use crate::{files, progress};
-use anyhow::{Context, bail};
+use crate::study_inputs::{Gathered, gather};
+use crate::{files, progress, study_output};
 use indelscope::RunError;
 use indelscope::formats::File;
 use indelscope::infer::infer;
-use indelscope::limits;
 use indelscope::report::Settings;
-use indelscope::study::{self, Entry, Filter, Outcome, Study, Summary, Unpaired};
-use indelscope::wording::probability;
+use indelscope::study::{self, Filter, Study};
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-/// Run many data sets, and sum them up in one table and the paper's figures
+/// Run many data sets, pool their deletion bias, rate and lengths, and compare groups of them
 ///
 /// An alignment is paired with the tree that is alone with it in a folder, or else with the tree of the same stem
 /// (gene1.fasta and gene1.treefile). One species tree may serve all, and OrthoFinder's results are read as they are.
@@ -24,16 +21,20 @@ use std::path::{Component, Path, PathBuf};
 /// Each report is saved as soon as it is finished. Run the same command again to resume: only data sets whose files
 /// or settings changed are redone. A data set with bad input gets its error in the table and stops nothing.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  indelscope study archive.zip --out results --filter tree-length,unique-gaps")]
+#[command(after_help = "Example:\n  indelscope study archive.zip --out results --groups groups.csv")]
 pub struct Arguments {
     /// Folders, zip or tar archives, or files
     #[arg(required = true, value_name = "FOLDER|ZIP")]
     inputs: Vec<PathBuf>,
-    /// The folder for study.tsv, the figures and reports/
+    /// The folder for study.html, study.tsv, the figures and reports/
     #[arg(long, value_name = "DIR", required_unless_present = "list")]
     out: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
+    /// A table of data set and group, as CSV or tab-separated text [default: a groups.tsv or groups.csv among the
+    /// inputs, or else their folders]
+    #[arg(long, value_name = "FILE")]
+    groups: Option<PathBuf>,
     /// Build a neighbour-joining tree for each alignment that has none
     #[arg(long)]
     build_tree: bool,
@@ -51,30 +52,28 @@ pub struct Arguments {
     json: bool,
 }
 
-/// What `--json` prints.
-#[derive(serde::Serialize)]
-struct Printed<'a> {
-    datasets: &'a [Entry],
-    unpaired: &'a [Unpaired],
-    warnings: Vec<String>,
-    summary: &'a Summary,
-}
-
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let settings = arguments.options.settings()?;
-    let Gathered { found, paths, unreadable } =
+    let Gathered { files: mut found, reports, paths, unreadable } =
         gather(&arguments.inputs, arguments.out.as_deref().or(arguments.unpack.as_deref()))?;
-    let mut study = Study::from_files(found)?;
+    let groups = arguments.groups.as_deref().map(files::read).transpose()?;
+    // The table may lie among the inputs.
+    found.retain(|file| groups.as_ref().is_none_or(|table| table.bytes != file.bytes));
+    let mut study = Study::with_reports(found, reports)?;
     study.unpaired.extend(unreadable);
     if arguments.build_tree {
         study.build_trees();
     }
     study.check_not_empty().map_err(anyhow::Error::msg)?;
+    if let Some(table) = &groups {
+        study.read_groups(table)?;
+    }
     let Some(out) = &arguments.out else {
+        study.recall(&settings, |_| None);
         return Ok(files::print(&format!("{:#}\n", listing(&study, &settings, &paths, arguments.unpack.as_deref())?))?);
     };
 
-    let mut folder = StudyFolder::open(out, paths.values())?;
+    let mut folder = StudyFolder::open(out, paths.values().chain(groups.iter().map(|table| &table.name)))?;
     study.resume(&settings, |pair| folder.stored(pair))?;
     folder.begin(&study)?;
     let mut monitor = progress::monitor();
@@ -83,18 +82,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         let dataset = pair.inputs().dataset(&settings).map_err(RunError::from);
         let report =
             dataset.and_then(|dataset| infer(&dataset, &settings, &mut |within| monitor(study.progress(within))));
-        let outcome = Outcome::from(report);
-        folder.save(&pair, &outcome)?;
-        study.finish(outcome);
+        study.finish(folder.save(&pair, report)?);
     }
     drop(monitor);
 
     let summary = study.summary(&arguments.filter);
     folder.close(&study, &summary)?;
-    let printed =
-        Printed { datasets: study.entries(), unpaired: &study.unpaired, warnings: study.warnings(), summary: &summary };
-    let text = if arguments.json { serde_json::to_string(&printed)? } else { readable(&printed) };
-    Ok(files::print(&(text + "\n"))?)
+    let print = if arguments.json { study_output::print_json } else { study_output::print_text };
+    Ok(print(&study, &summary)?)
 }
 
 fn listing(
@@ -124,92 +119,11 @@ fn listing(
             "name": pair.name,
             "alignment": path(&pair.alignment, format!("{stem}.alignment"))?,
             "tree": pair.tree.as_ref().map(|tree| path(tree, format!("{stem}.tree"))).transpose()?,
+            "group": study.group_of(&pair.name),
             "stem": stem,
             "checksum": pair.checksum(),
             "options": pair.settings(settings).options(),
         }));
     }
     Ok(serde_json::json!({ "pairs": pairs, "unpaired": study.unpaired, "warnings": study.warnings() }))
-}
-
-struct Gathered {
-    found: Vec<File>,
-    /// From each file's name to its path as the user would write it.
-    paths: HashMap<String, String>,
-    unreadable: Vec<Unpaired>,
-}
-
-/// Every file under the inputs, apart from the study's own output.
-fn gather(inputs: &[PathBuf], out: Option<&Path>) -> anyhow::Result<Gathered> {
-    let out = out.and_then(|out| out.canonicalize().ok());
-    let mut found = Vec::new();
-    let mut paths = HashMap::new();
-    let mut unreadable = Vec::new();
-    let mut bytes = 0;
-    for input in inputs {
-        let whole = input.canonicalize().with_context(|| format!("cannot read {}", input.display()))?;
-        if out.as_ref() == Some(&whole) {
-            bail!("{} is both the input and the output. Give --out a folder of its own", input.display());
-        }
-        for entry in files::walk(input, out.as_deref()) {
-            let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(input), |entry| entry.path());
-            let contents = match &entry {
-                Ok(entry) if !entry.file_type().is_file() => continue,
-                Ok(_) => files::read(path),
-                Err(error) => Err(anyhow::anyhow!("{error}")),
-            };
-            match contents {
-                Ok(file) => {
-                    bytes += file.bytes.len() as u64;
-                    limits::STUDY_BYTES.check(bytes).and(limits::STUDY_FILES.check(found.len() as u64 + 1))?;
-                    paths.insert(visible_path(input, path), file.name);
-                    found.push(File::new(visible_path(input, path), file.bytes));
-                }
-                Err(error) => {
-                    unreadable.push(Unpaired { file: path.display().to_string(), reason: format!("{error:#}") })
-                }
-            }
-        }
-    }
-    Ok(Gathered { found, paths, unreadable })
-}
-
-/// With `/` between folders. What the user named is never clutter, so leading dots there are dropped.
-fn visible_path(input: &Path, path: &Path) -> String {
-    let parts = path.components().enumerate().filter_map(|(depth, part)| match part {
-        Component::Normal(part) if depth < input.components().count() => {
-            Some(part.to_string_lossy().trim_start_matches('.').to_owned())
-        }
-        Component::Normal(part) => Some(part.to_string_lossy().into_owned()),
-        _ => None,
-    });
-    parts.collect::<Vec<_>>().join("/")
-}
-
-fn readable(Printed { datasets, unpaired, warnings, summary }: &Printed) -> String {
-    let width = datasets.iter().map(|entry| entry.name.chars().count()).fold(8, usize::max);
-    let mut lines = vec![format!(
-        "{:width$}  {:<12} {:>5} {:>9} {:>7} {:>8} {:>5}",
-        "Data set", "Verdict", "Zipf", "Geometric", "Poisson", "Accuracy", "AM"
-    )];
-    for Entry { name, outcome, .. } in *datasets {
-        match outcome {
-            Some(Outcome::Report(report)) => {
-                let [zipf, geometric, poisson] = report.families.values().map(probability);
-                let verdict = report.verdict.name();
-                let accuracy = probability(report.validation.accuracy);
-                lines.push(format!(
-                    "{name:width$}  {verdict:<12} {zipf:>5} {geometric:>9} {poisson:>7} {accuracy:>8} {:>5.2}",
-                    report.adequacy.matched
-                ));
-            }
-            Some(Outcome::Error(error)) => lines.push(format!("{name:width$}  error: {error}")),
-            None => {}
-        }
-    }
-    lines.extend(unpaired.iter().map(Unpaired::to_string));
-    let sentences = [Some(summary.sentence()), summary.shares_sentence()].into_iter().flatten();
-    lines.extend(sentences.map(|sentence| format!("\n{}", paragraph(&sentence))));
-    lines.extend(warnings.iter().map(|warning| format!("\n{}", caution(warning))));
-    lines.join("\n")
 }

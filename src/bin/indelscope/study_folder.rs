@@ -5,10 +5,11 @@
 
 use crate::files::{self, WriteError};
 use crate::folder::{Folder, as_files};
-use indelscope::export::{self, STUDY_TABLE};
+use indelscope::RunError;
+use indelscope::export;
 use indelscope::formats::File;
 use indelscope::report::Report;
-use indelscope::study::{Outcome, Pair, Study, Summary, report_path};
+use indelscope::study::{Digest, Finished, Outcome, Pair, Study, Summary, Whole, report_path};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -17,15 +18,15 @@ pub struct StudyFolder(Folder);
 impl StudyFolder {
     pub fn open<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a String>) -> anyhow::Result<Self> {
         let folder = Folder::open(path, "study", inputs, reconstruct)?;
-        folder.reserve(export::summary_paths())?;
+        folder.reserve(export::study::fixed_paths())?;
         Ok(Self(folder))
     }
 
-    /// The reports that are kept under the pair's name.
-    pub fn stored(&self, pair: &Pair) -> impl Iterator<Item = Rc<Report>> + use<> {
+    /// The reports that are kept under the pair's name, each as it will lie once the study has begun.
+    pub fn stored(&self, pair: &Pair) -> impl Iterator<Item = Rc<Finished>> + use<> {
         let path = self.0.join(&report_path(&pair.name));
-        let hidden = hidden(&path);
-        [path, hidden].into_iter().filter_map(|path| read_report(&path)).map(Rc::new)
+        let reports = [path.clone(), hidden(&path)].into_iter().filter_map(|path| read_report(&path));
+        reports.map(move |report| Rc::new(filed(&report, path.clone())))
     }
 
     /// Takes in the reports that a study resumed with, and refuses it if the rest would replace an input.
@@ -33,10 +34,10 @@ impl StudyFolder {
         self.0.reserve(study.waiting().map(|pair| report_path(&pair.name)))?;
         files::make_folder(&self.0.join("reports"))?;
         for entry in study.entries().iter().filter(|entry| entry.pair.is_some()) {
-            let Some(report) = entry.report() else { continue };
+            let Some(digest) = entry.digest() else { continue };
             let name = report_path(&entry.name);
             let path = self.0.join(&name);
-            if read_report(&path).as_ref() != Some(report) {
+            if read_report(&path).is_none_or(|report| Digest::new(&report) != *digest) {
                 self.0.reserve([&name])?;
                 std::fs::rename(hidden(&path), &path).map_err(WriteError::at(&path))?;
             }
@@ -45,19 +46,19 @@ impl StudyFolder {
         Ok(())
     }
 
-    pub fn save(&mut self, pair: &Pair, outcome: &Outcome) -> anyhow::Result<()> {
+    pub fn save(&mut self, pair: &Pair, result: Result<Report, RunError>) -> anyhow::Result<Outcome> {
         let name = report_path(&pair.name);
         let path = self.0.join(&name);
-        match outcome {
-            Outcome::Report(report) => self.0.write(&File::new(name, report.to_json()))?,
-            Outcome::Error(_) if read_report(&path).is_some() => set_aside(&path).map_err(WriteError::at(&path))?,
-            Outcome::Error(_) => {}
+        match &result {
+            Ok(report) => self.0.write(&File::new(name, report.to_json()))?,
+            Err(_) if read_report(&path).is_some() => set_aside(&path).map_err(WriteError::at(&path))?,
+            Err(_) => {}
         }
-        Ok(())
+        Ok(result.map(|report| filed(&report, path)).into())
     }
 
     pub fn close(mut self, study: &Study, summary: &Summary) -> anyhow::Result<()> {
-        for file in as_files(export::summary_files(study, summary)) {
+        for file in as_files(export::study::files(study, summary)) {
             self.0.write(&file)?;
         }
         let reports = self.0.join("reports");
@@ -65,6 +66,10 @@ impl StudyFolder {
             |path: &Path| if path.starts_with(&reports) { set_aside(path) } else { std::fs::remove_file(path) };
         Ok(self.0.close(discard)?)
     }
+}
+
+fn filed(report: &Report, path: PathBuf) -> Finished {
+    Finished { digest: Digest::new(report), whole: Whole::Filed(path) }
 }
 
 fn hidden(path: &Path) -> PathBuf {
@@ -81,7 +86,7 @@ fn read_report(path: &Path) -> Option<Report> {
 
 /// The reports of the data sets that the folder's table lists.
 fn reconstruct(folder: &Path) -> Option<Vec<File>> {
-    let table = files::read_if_plain(&folder.join(STUDY_TABLE))?;
+    let table = files::read_if_plain(&folder.join(export::study::TABLE))?;
     let mut found = Vec::new();
     for row in csv::ReaderBuilder::new().delimiter(b'\t').from_reader(&table.bytes[..]).records().flatten() {
         let cell = row.get(0)?;

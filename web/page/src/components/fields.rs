@@ -64,6 +64,9 @@ pub struct BoxProps {
     pub placeholder: Option<AttrValue>,
     #[prop_or_default]
     pub inputmode: Option<AttrValue>,
+    /// For a box that no label holds.
+    #[prop_or_default]
+    pub label: Option<AttrValue>,
     /// Gets the text once the user has finished typing.
     pub on_change: Callback<String>,
 }
@@ -71,7 +74,7 @@ pub struct BoxProps {
 /// Between edits it shows the value that will be used, so what was not taken is put back. During one it keeps the
 /// draft, which any render would otherwise wipe.
 #[component]
-pub fn TextBox(BoxProps { name, value, placeholder, inputmode, on_change }: &BoxProps) -> Html {
+pub fn TextBox(BoxProps { name, value, placeholder, inputmode, label, on_change }: &BoxProps) -> Html {
     let draft = use_state(|| None::<AttrValue>);
     let typed = |event: &Event| event.target_unchecked_into::<HtmlInputElement>().value();
     let oninput = {
@@ -86,7 +89,7 @@ pub fn TextBox(BoxProps { name, value, placeholder, inputmode, on_change }: &Box
             text
         }
     });
-    html! { <input {name} value={draft.as_ref().unwrap_or(value)} {placeholder} {inputmode} {oninput} {onchange} /> }
+    html! { <input {name} value={draft.as_ref().unwrap_or(value)} {placeholder} {inputmode} aria-label={label} {oninput} {onchange} /> }
 }
 
 pub fn number<T: std::str::FromStr + ToString + Copy + 'static>(
@@ -97,6 +100,16 @@ pub fn number<T: std::str::FromStr + ToString + Copy + 'static>(
     let on_change = on_change.reform(move |typed: String| typed.trim().parse().unwrap_or(value));
     html! {
         <label class="field">{ label }<TextBox name={name(label)} inputmode="numeric" value={value.to_string()} {on_change} /></label>
+    }
+}
+
+/// A list of sequences' names. The library splits it at its commas, unless it is one name.
+pub fn names(label: &'static str, names: &[String], on_change: Callback<Vec<String>>) -> Html {
+    let on_change = on_change.reform(|typed: String| {
+        Some(typed.trim()).filter(|names| !names.is_empty()).map(String::from).into_iter().collect()
+    });
+    html! {
+        <label class="field names">{ label }<TextBox name={name(label)} value={names.join(", ")} placeholder="name, name" {on_change} /></label>
     }
 }
 

@@ -1,7 +1,7 @@
 //! The settings of a run.
 
 use super::error;
-use super::fields::{TextBox, choice, field, number};
+use super::fields::{TextBox, choice, field, names, number};
 use indelscope::genetic_code::{CODES, NONE};
 use indelscope::infer::default_prior;
 use indelscope::model::Quantity;
@@ -44,20 +44,12 @@ pub fn SettingsForm(Props { settings, disabled, on_change, children }: &Props) -
             settings.seed = seed.into();
         }
     });
-    let on_outgroup = field(settings, on_change, |settings, typed: String| {
-        // The library splits it at its commas, unless it is one name.
-        settings.outgroup =
-            Some(typed.trim()).filter(|names| !names.is_empty()).map(String::from).into_iter().collect();
-    });
     html! {
         <fieldset class="row" disabled={*disabled} aria-label="Settings">
             { choice("Method", methods, &settings.method, on_method) }
             { choice("Effort", efforts, &settings.effort, field(settings, on_change, |settings, effort| settings.effort = effort)) }
             { choice("Aligner", aligners, &settings.aligner, field(settings, on_change, |settings, aligner| settings.aligner = aligner)) }
-            <label class="field outgroup">
-                { "Outgroup" }
-                <TextBox name="outgroup" value={settings.outgroup.join(", ")} placeholder="name, name" on_change={on_outgroup} />
-            </label>
+            { names("Outgroup", &settings.outgroup, field(settings, on_change, |settings, names| settings.outgroup = names)) }
             { choice("Genetic code", codes, &settings.genetic_code, field(settings, on_change, |settings, code| settings.genetic_code = code)) }
             { children.clone() }
             <div class="field">

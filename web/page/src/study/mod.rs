@@ -5,13 +5,14 @@ mod state;
 mod store;
 mod table;
 
+use crate::components::fields::{field, names};
 use crate::components::{
     DropZone, FilePicker, PriorsForm, ProgressView, ReportView, SettingsForm, Shared, cautions, error,
 };
 use crate::engine::use_engine;
 use indelscope::study::Unpaired;
 use indelscope::wording::{count, counted};
-use results::StudyResults;
+use results::{Answer, Details};
 use state::{Action, State};
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -27,9 +28,13 @@ pub fn StudyTab() -> Html {
     let dispatch = use_callback(state.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
     use_engine(state.request.clone(), dispatch.reform(|(request, response)| Action::Answer(request, response)));
     let forget = use_storage(&state, &dispatch);
-    // These two keep their identity, so that progress does not redraw the table and the figures.
+    // These keep their identity, so that progress does not redraw the table and the figures.
     let on_open = use_callback(dispatch.clone(), |name, dispatch| dispatch.emit(Action::Open(name)));
     let on_toggle = use_callback(dispatch.clone(), |filter, dispatch| dispatch.emit(Action::Toggle(filter)));
+    let on_group =
+        use_callback(dispatch.clone(), |(names, group), dispatch| dispatch.emit(Action::Group(names, group)));
+    let on_groups = dispatch.reform(|files: Result<_, _>| files.map_or_else(Action::Refuse, Action::ReadGroups));
+    let on_settings = dispatch.reform(Action::Configure);
     let on_files = dispatch.reform(|files: Result<_, _>| files.map_or_else(Action::Refuse, Action::Load));
     let entries = state.study.entries();
     let finished = entries.iter().filter(|entry| entry.outcome.is_some()).count();
@@ -40,8 +45,9 @@ pub fn StudyTab() -> Html {
             <section class="card stack">
                 <div>
                     <h2>{ "What holds across many data sets?" }</h2>
-                    <p class="muted">{ "One gene seldom settles the length law, but many can. Each alignment is paired with the \
-                        tree in its folder, or with the tree of the same name." }</p>
+                    <p class="muted">{ "One gene seldom settles the length law or the deletion bias, but many can. Each \
+                        alignment is paired with the tree in its folder, or with the tree of the same name. To compare \
+                        groups of genes, give each group a folder." }</p>
                 </div>
                 <div class="slot stack tight">
                     <p class="muted">{ "Drop a zip archive, a folder or many files here. Saved reports count too." }</p>
@@ -63,33 +69,39 @@ pub fn StudyTab() -> Html {
                 }
                 <div class="row">
                     <button id="run-study" class="primary" disabled={!state.can_run()} onclick={dispatch.reform(|_| Action::Run)}>{ "Run" }</button>
-                    <SettingsForm settings={state.settings.clone()} disabled={state.running.is_some()} on_change={dispatch.reform(Action::Configure)} />
+                    <SettingsForm settings={state.settings.clone()} disabled={state.running.is_some()} on_change={&on_settings}>
+                        { names("Leave out", &state.settings.exclude, field(&state.settings, &on_settings, |settings, names| settings.exclude = names)) }
+                    </SettingsForm>
                 </div>
-                <PriorsForm settings={state.settings.clone()} disabled={state.running.is_some()} on_change={dispatch.reform(Action::Configure)} />
+                <PriorsForm settings={state.settings.clone()} disabled={state.running.is_some()} on_change={&on_settings} />
                 if let Some(running) = &state.running {
                     <ProgressView running={running.clone()} on_cancel={dispatch.reform(|()| Action::Cancel)} />
                 }
             </section>
+            if let Some(summary) = &state.summary {
+                <Answer summary={summary.clone()} {on_toggle} />
+            }
             if !entries.is_empty() {
                 <section class="card stack tight">
                     <div class="row">
                         <h2 class="tally">{ format!("{} of {} data sets finished", count(finished), count(entries.len())) }</h2>
-                        <button class="push forget" onclick={forget}>{ "Forget all results" }</button>
+                        <span class="push"><FilePicker id="study-groups" label="Groups from a table…" on_files={on_groups} /></span>
+                        <button class="forget" onclick={forget}>{ "Forget all results" }</button>
                     </div>
                     <p class="muted">{ "Results stay in this browser until you forget them. Choose a name to open its full result." }</p>
                     { cautions(&warnings) }
                     { unpaired(&state.study.unpaired) }
-                    <StudyTable study={state.study.clone()} opened={state.opened.clone()} {on_open} />
+                    <StudyTable study={state.study.clone()} summary={state.summary.clone()} opened={state.opened.clone()} {on_open} {on_group} />
                 </section>
             }
-            if let Some(entry) = opened && let Some(report) = entry.report() {
+            if let Some(entry) = opened && let Some(report) = entry.finished().and_then(|finished| finished.report()) {
                 <div class="row">
                     <h2>{ &entry.name }</h2>
                     <button class="push" onclick={dispatch.reform({ let name = entry.name.clone(); move |_| Action::Open(name.clone()) })}>{ "Back to the summary" }</button>
                 </div>
                 <ReportView report={Shared(report.clone())} />
-            } else if entries.iter().any(|entry| entry.report().is_some()) {
-                <StudyResults study={state.study.clone()} filters={state.filters.clone()} {on_toggle} />
+            } else if let Some(summary) = &state.summary {
+                <Details study={state.study.clone()} summary={summary.clone()} />
             }
         </DropZone>
     }
@@ -129,8 +141,9 @@ fn use_storage(state: &State, dispatch: &Callback<Action>) -> Callback<MouseEven
         move |study| {
             if study.entries().iter().any(|entry| entry.outcome.is_some()) {
                 let new = state.known.iter().filter(|(key, _)| !stored.borrow().contains(*key));
-                let mut records: Vec<Record> =
-                    new.map(|(key, report)| Record { key: key.clone(), text: report.to_json() }).collect();
+                let mut records: Vec<Record> = new
+                    .filter_map(|(key, finished)| Some(Record { key: key.clone(), text: finished.report()?.to_json() }))
+                    .collect();
                 records.push(Record { key: store::LIST.to_owned(), text: serde_json::json!(state.list()).to_string() });
                 write(records, false, stored, dispatch);
             }

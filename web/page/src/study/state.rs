@@ -4,14 +4,14 @@ use super::store::{self, List, Record, Row, key_of};
 use crate::components::{Running, Shared};
 use indelscope::formats::File;
 use indelscope::report::{Effort, Report, Settings};
-use indelscope::study::{self, Entry, Filter, Outcome, Pair, Study};
+use indelscope::study::{self, Entry, Filter, Finished, Outcome, Pair, Study, Summary};
 use indelscope_messages::{Request, Response};
 use std::collections::HashMap;
 use std::rc::Rc;
 use yew::Reducible;
 
 /// Every finished report, of this study and earlier ones, by its key in the store.
-type Known = HashMap<String, Rc<Report>>;
+type Known = HashMap<String, Rc<Finished>>;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
@@ -19,6 +19,10 @@ pub struct State {
     pub known: Shared<Known>,
     pub settings: Settings,
     pub filters: Vec<Filter>,
+    /// Absent until a data set has a report.
+    pub summary: Option<Shared<Summary>>,
+    /// The number of reports that it was made from.
+    summarised: usize,
     pub opened: Option<String>,
     pub running: Option<Running>,
     pub error: Option<String>,
@@ -32,6 +36,10 @@ pub enum Action {
     Load(Vec<File>),
     Example,
     BuildTrees,
+    /// From a table.
+    ReadGroups(Vec<File>),
+    /// These data sets, and their new group.
+    Group(Vec<String>, String),
     Refuse(String),
     Configure(Settings),
     Toggle(Filter),
@@ -42,7 +50,7 @@ pub enum Action {
     Answer(Shared<Request>, Response),
 }
 
-fn stored(known: &Known, pair: &Pair, settings: &Settings) -> Option<Rc<Report>> {
+fn stored(known: &Known, pair: &Pair, settings: &Settings) -> Option<Rc<Finished>> {
     known.get(&store::key(&pair.checksum(), indelscope::VERSION, &pair.settings(settings))).cloned()
 }
 
@@ -54,17 +62,37 @@ impl State {
     pub fn list(&self) -> List {
         let row = |entry: &Entry| Row {
             name: entry.name.clone(),
-            report: entry.report().map(|report| key_of(report)),
-            error: match &entry.outcome {
-                Some(Outcome::Error(error)) => Some(error.clone()),
-                Some(Outcome::Report(_)) | None => None,
-            },
+            report: entry.digest().map(key_of),
+            error: entry.error().map(String::from),
         };
-        List { rows: self.study.entries().iter().map(row).collect(), unpaired: self.study.unpaired.clone() }
+        List {
+            rows: self.study.entries().iter().map(row).collect(),
+            unpaired: self.study.unpaired.clone(),
+            groups: self.study.groups().clone(),
+        }
     }
 
-    fn remember(&mut self, report: &Rc<Report>) {
-        self.known.edit().insert(key_of(report), report.clone());
+    fn remember(&mut self, finished: &Rc<Finished>) {
+        self.known.edit().insert(key_of(&finished.digest), finished.clone());
+    }
+
+    fn reports(&self) -> usize {
+        self.study.entries().iter().filter_map(Entry::finished).count()
+    }
+
+    /// A summary of thousands takes a moment, so while they run it is renewed only as they grow by a twentieth.
+    fn summary_is_due(&self) -> bool {
+        self.running.is_none() || 20 * self.reports().abs_diff(self.summarised) >= self.summarised
+    }
+
+    fn summarise(&mut self) {
+        self.summarised = self.reports();
+        self.summary = (self.summarised > 0).then(|| Shared::new(self.study.summary(&self.filters)));
+    }
+
+    fn read_groups(&mut self, files: &[File]) -> Result<(), String> {
+        let [table] = files else { return Err("Choose one table of groups.".into()) };
+        self.study.edit().read_groups(table).map_err(|error| error.to_string())
     }
 
     fn restore(&mut self, records: Vec<Record>) {
@@ -74,7 +102,7 @@ impl State {
         for Record { key, text } in records {
             if key == store::LIST {
                 list = serde_json::from_str(&text).ok();
-            } else if let Ok(report) = Report::from_json(&text).map(Rc::new) {
+            } else if let Ok(report) = Report::from_json(&text).map(|report| Rc::new(report.into())) {
                 self.remember(&report);
                 by_stored_key.insert(key, report);
             }
@@ -84,9 +112,9 @@ impl State {
             let report = report.and_then(|key| by_stored_key.get(&key).cloned());
             Entry { name, pair: None, outcome: report.map(Outcome::Report).or(error.map(Outcome::Error)) }
         };
-        self.study = Shared::new(Study::new(list.rows.into_iter().map(entry).collect(), list.unpaired));
+        self.study = Shared::new(Study::new(list.rows.into_iter().map(entry).collect(), list.unpaired, list.groups));
         // So that bringing the files again resumes the study rather than starting it afresh.
-        if let Some(report) = self.study.entries().iter().find_map(Entry::report) {
+        if let Some(report) = self.study.entries().iter().find_map(Entry::digest) {
             self.settings = Settings {
                 exclude: Vec::new(),
                 build_tree: false,
@@ -98,11 +126,18 @@ impl State {
     }
 
     fn load(&mut self, files: Vec<File>) -> Result<(), String> {
+        // A table that is dropped alone is meant for the study at hand.
+        if let [file] = &files[..]
+            && study::is_table(file)
+            && !self.study.entries().is_empty()
+        {
+            return self.read_groups(&files);
+        }
         let mut study = Study::from_files(files).map_err(|error| error.to_string())?;
         if study.treeless() == 0 {
             study.check_not_empty()?;
         }
-        for report in study.entries().iter().filter_map(Entry::report) {
+        for report in study.entries().iter().filter_map(Entry::finished) {
             self.remember(report);
         }
         study.recall(&self.settings, |pair| stored(&self.known, pair, &self.settings));
@@ -149,7 +184,7 @@ impl State {
                     running.advance(self.study.progress(progress), threads);
                 }
             }
-            Response::Report(report, _) => self.finish(Outcome::Report(report.into())),
+            Response::Report(report, _) => self.finish(Outcome::Report(Rc::new((*report).into()))),
             Response::Failed(message) | Response::Crashed(message) => self.finish(Outcome::Error(message)),
             _ => {}
         }
@@ -161,6 +196,7 @@ impl Reducible for State {
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut state = (*self).clone();
+        let is_answer = matches!(action, Action::Answer(..));
         match action {
             Action::Restore(records) => state.restore(records),
             Action::Load(files) => state.error = state.load(files).err(),
@@ -172,6 +208,8 @@ impl Reducible for State {
                 state.study.edit().build_trees();
                 state.error = state.run().err();
             }
+            Action::ReadGroups(files) => state.error = state.read_groups(&files).err(),
+            Action::Group(names, group) => state.error = state.study.edit().set_group(&names, &group).err(),
             Action::Refuse(message) => state.error = Some(message),
             Action::Configure(settings) => state.settings = settings,
             Action::Toggle(filter) if state.filters.contains(&filter) => state.filters.retain(|&other| other != filter),
@@ -182,6 +220,11 @@ impl Reducible for State {
             Action::Forget => state = State { settings: state.settings, ..State::default() },
             Action::Answer(request, response) if state.request.as_ref() == Some(&request) => state.answer(response),
             Action::Answer(..) => {}
+        }
+        let has_changed = state.study != self.study || state.filters != self.filters;
+        let has_stopped = state.running.is_none() && self.running.is_some();
+        if has_stopped || (has_changed && (!is_answer || state.summary_is_due())) {
+            state.summarise();
         }
         Rc::new(state)
     }

@@ -3,8 +3,8 @@
 //! One object store holds JSON texts: each report under its [`key`], and the list of the last study's data sets.
 
 use idb::{Database, DatabaseEvent, Factory, ObjectStoreParams, TransactionMode};
-use indelscope::report::{Report, Settings};
-use indelscope::study::Unpaired;
+use indelscope::report::Settings;
+use indelscope::study::{Digest, Groups, Unpaired};
 use serde::{Deserialize, Serialize};
 use std::error::Error;
 
@@ -19,6 +19,8 @@ pub type Stored<T> = Result<T, Box<dyn Error>>;
 pub struct List {
     pub rows: Vec<Row>,
     pub unpaired: Vec<Unpaired>,
+    #[serde(default)]
+    pub groups: Groups,
 }
 
 /// A data set with neither a report nor an error was not finished.
@@ -41,8 +43,8 @@ pub fn key(checksum: &str, release: &str, settings: &Settings) -> String {
 }
 
 /// Under the release that made the report, so that it never passes for this one's.
-pub fn key_of(report: &Report) -> String {
-    key(&report.input.checksum, &report.version, &report.settings)
+pub fn key_of(digest: &Digest) -> String {
+    key(&digest.input.checksum, &digest.version, &digest.settings)
 }
 
 async fn open() -> Stored<Database> {
