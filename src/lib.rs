@@ -30,6 +30,7 @@ pub mod export;
 pub mod formats;
 pub mod gaps;
 pub mod genetic_code;
+pub mod glossary;
 pub mod infer;
 pub mod input;
 pub mod limits;
@@ -47,6 +48,7 @@ pub mod simulate;
 pub mod study;
 pub mod summary;
 pub mod tree;
+pub mod typed;
 pub mod wording;
 
 pub use error::RunError;

@@ -19,14 +19,18 @@ async function reloadWouldIsolate() {
 
 // Where service workers or storage are blocked, the page runs on one thread.
 if (await reloadWouldIsolate().catch(() => false)) {
-  // Chromium can bring this unstarted page back from its cache at the next reload.
-  window.addEventListener("pageshow", (event) => event.persisted && location.reload());
-  location.reload();
+  // After a plain reload Chromium brings this unstarted page back from its cache at the next one. So it is replaced,
+  // from another address, since a move to the same one would load nothing.
+  const address = location.href;
+  history.replaceState(null, "", `${location.search || "?"}&starting${location.hash}`);
+  location.replace(address);
 } else {
   try {
     await (await import(new URL("indelscope-page.js", import.meta.url).href)).default();
   } catch (error) {
-    document.body.textContent = `indelscope could not start. It needs a browser from 2023 or later. (${error})`;
+    const advice =
+      error instanceof TypeError ? "Check the connection, and reload." : "It needs a browser from 2023 or later.";
+    document.body.textContent = `indelscope could not start. ${advice} (${error})`;
   }
   // Later, so that it does not slow the first run. Without a network the last copy stays; without storage there is none.
   setTimeout(() => keepRelease().catch(() => {}), COPY_AFTER_MS);

@@ -39,9 +39,13 @@ const ready = (async () => {
 })();
 
 addEventListener("message", async (event) => {
+  /** @param {string} cause */
+  const report = (cause) => new BroadcastChannel(self.name).postMessage(cause);
+  // A fetch or an import that fails throws a TypeError. Memory that cannot be had is a RangeError.
+  const library = await ready.catch((error) => report(error instanceof TypeError ? "unreachable" : String(error)));
   try {
-    (await ready).serve(event.data, (response) => postMessage(response));
+    library?.serve(event.data, (response) => postMessage(response));
   } catch (error) {
-    new BroadcastChannel(self.name).postMessage(String(error));
+    report(String(error));
   }
 });

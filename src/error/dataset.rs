@@ -26,10 +26,9 @@ pub enum DatasetProblem {
     OnlyEndsDiffer(String),
     #[error("every branch length is zero. Use a tree with lengths in substitutions per site")]
     ZeroTree,
-    #[error("the tree has no tip for {0}. Make the names agree, or remove those sequences")]
-    NotInTree(String),
-    #[error("the tree has no tip for {described}. Make the names agree, or go on without them ({})", options(rows))]
-    FewNotInTree { described: String, rows: Vec<String> },
+    /// `are_few` is whether a run may go on without those rows.
+    #[error("the tree has no tip for {described}. Make the names agree, or {}", without(rows, *are_few))]
+    NotInTree { described: String, rows: Vec<String>, spare_tips: Vec<String>, are_few: bool },
     #[error("no sequence is called {0}, so it cannot be left out. Check the name")]
     NoSuchTaxon(String),
     #[error("no sequence that is analysed is called {0}, so it cannot be the outgroup. Check the name")]
@@ -47,6 +46,7 @@ pub enum DatasetProblem {
     OnlyGapsDiffer(usize),
 }
 
-fn options(excluded: &[String]) -> String {
-    crate::wording::shell_words(excluded.iter().flat_map(|name| ["--exclude", name]))
+fn without(rows: &[String], are_few: bool) -> String {
+    let options = || crate::wording::shell_words(rows.iter().flat_map(|name| ["--exclude", name]));
+    if are_few { format!("go on without them ({})", options()) } else { "remove those sequences".into() }
 }

@@ -78,16 +78,6 @@ pub struct InputError {
     pub fault: Fault,
 }
 
-impl InputError {
-    /// The few rows that the run could go on without.
-    pub fn dispensable_rows(&self) -> Option<&[String]> {
-        match &*self.fault.problem {
-            Problem::Dataset(DatasetProblem::FewNotInTree { rows, .. }) => Some(rows),
-            _ => None,
-        }
-    }
-}
-
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.fault.line {

@@ -4,6 +4,10 @@
 pub enum SavedProblem {
     #[error("this zip archive is not a saved run. Unpack it, or run it as a study")]
     ArchiveForAlignment,
+    #[error("this is a Word or other office document. Save the data as plain text")]
+    OfficeDocument,
+    #[error("the study's list of its data sets is damaged ({0}). Fetch it again, or remove this file")]
+    DamagedStudy(String),
     #[error("this is not a model of gaps ({0}). Choose a file that `gaps train` wrote")]
     NotAGapModel(String),
     #[error("the saved run is damaged ({0}). Fetch the file again")]

@@ -4,7 +4,7 @@ use crate::model::sampler::LengthSampler;
 use crate::model::shape_grid::{LengthSample, PUBLISHED};
 use crate::model::{ByFamily, Family, LengthLaw, Model};
 use crate::numeric::softmax;
-use crate::random::{Purpose, stream};
+use crate::random::{Purpose, Rng, stream};
 use crate::report::SURE;
 use crate::wording::{list, percent, probability, significant};
 use rand::RngExt;
@@ -27,10 +27,16 @@ impl Round {
         let mut rng = stream(seed, Purpose::Test, number);
         let family = Model::draw(&mut rng).family;
         let [low, high] = family.shape_prior();
-        let law = LengthLaw { family, shape: rng.random_range(low..high) };
+        Self::of_law(LengthLaw { family, shape: rng.random_range(low..high) }, gaps, &mut rng)
+    }
+
+    pub(super) fn of_law(law: LengthLaw, gaps: u32, rng: &mut Rng) -> Self {
         let sampler = LengthSampler::new(law);
+        Self::of_lengths(law, (0..gaps).map(|_| sampler.sample(rng)).collect())
+    }
+
+    pub(super) fn of_lengths(law: LengthLaw, lengths: Vec<u32>) -> Self {
         let mut sample = LengthSample::default();
-        let lengths: Vec<u32> = (0..gaps).map(|_| sampler.sample(&mut rng)).collect();
         lengths.iter().for_each(|&length| sample.add(length));
         let posterior = softmax(Family::ALL.map(|family| PUBLISHED.log_evidence(&sample, family, 0.0))).into();
         Self { law, lengths, posterior, guess: None }

@@ -7,9 +7,10 @@ use crate::report::Interval;
 use crate::simulate::Simulator;
 use crate::summary::Statistics;
 use crate::summary::statistics::{MEAN_UNIQUE_GAP_LENGTH, UNIQUE_GAPS};
-use crate::wording::{count, significant};
+use crate::wording::{count, counted, significant};
 use libm::{log, pow};
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
 const DRAWS: u64 = 1_500;
 const KEPT: usize = 40;
@@ -18,16 +19,20 @@ const LEAST_SPREAD: f64 = 0.01;
 /// The ends of the priors of the total rate and the mean length, which are uniform on a log scale.
 pub(crate) const PRIORS: [[f64; 2]; 2] = [[0.003, 0.2], MEAN_LENGTHS];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Step {
     Data,
     Prior,
     Nearest,
     Posterior,
+    /// These two are in [`super::pitfalls`].
+    Exon,
+    Trimming,
 }
 
 impl Step {
-    pub const ALL: [Self; 4] = [Self::Data, Self::Prior, Self::Nearest, Self::Posterior];
+    pub const ALL: [Self; 6] = [Self::Data, Self::Prior, Self::Nearest, Self::Posterior, Self::Exon, Self::Trimming];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -35,6 +40,8 @@ impl Step {
             Self::Prior => "2. Draw from the prior",
             Self::Nearest => "3. Keep the nearest",
             Self::Posterior => "4. Read the posterior",
+            Self::Exon => "5. A wrong exon",
+            Self::Trimming => "6. Trimming",
         }
     }
 }
@@ -91,7 +98,8 @@ fn sort_by_distance(draws: &mut [Draw], data: &Draw) {
 
 impl Lesson {
     /// The data are the sample's true alignment. The family, the root length and the share of insertions are known.
-    pub fn new(setup: &Setup, sample: &Sample, step: Step) -> Self {
+    pub fn new(setup: &Setup, sample: &Sample) -> Self {
+        let step = setup.step;
         let total = setup.insertion_rate + setup.deletion_rate;
         let data = Draw { parameters: [total, setup.mean_length], statistics: gaps_and_length(&sample.statistics[0]) };
         let mut simulator = Simulator::new(&sample.tree);
@@ -114,11 +122,12 @@ impl Lesson {
     }
 
     pub fn text(&self) -> String {
-        let [gaps, length] = self.observed.map(|value| significant(value, 2));
+        let gaps = counted(self.observed[0] as usize, "unique gap");
+        let length = significant(self.observed[1], 2);
         match (self.step, self.posterior()) {
             (Step::Data, _) => format!(
                 "Forget the sliders for a moment. All you have is the true alignment above, boiled down to two numbers: \
-                 {gaps} unique gaps, of mean length {length}. What rate and what mean length made it? No formula says, but \
+                 {gaps}, of mean length {length}. What rate and what mean length made it? No formula says, but \
                  we can simulate."
             ),
             (Step::Prior, _) => format!(
@@ -136,8 +145,9 @@ impl Lesson {
                 let [true_rate, true_length] = self.data.parameters.map(|value| significant(value, 2));
                 format!(
                     "The kept guesses are the posterior. With 95% belief, the total rate is {rate} and the mean length {length}; \
-                     the truth is {true_rate} and {true_length}. Lengthen the root and watch the box shrink. The Infer tab builds \
-                     on this idea, with more statistics and with the aligner in every simulation."
+                     the truth is {true_rate} and {true_length}. Try root lengths of 50, 300 and 1,000: more gaps pin the rate \
+                     down, and the box mostly gets narrower. Its height can lag, since a mean length hangs on a few long \
+                     gaps. The Infer tab builds on this idea, with more statistics and with the aligner in every simulation."
                 )
             }
         }
@@ -149,10 +159,32 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_longer_root_narrows_the_box() {
+        let width = |seed: u32, root_length: f64| {
+            let setup = Setup { seed, root_length, step: Step::Posterior, ..Setup::default() };
+            let [rate, _] = Lesson::new(&setup, &Sample::new(&setup).unwrap()).posterior().unwrap();
+            rate.high / rate.low
+        };
+        let narrows = |&seed: &u32| width(seed, 50.0) > width(seed, 300.0) && width(seed, 300.0) > width(seed, 1_000.0);
+        // That is so in nine of ten, and 30 seeds have a standard deviation of 1.6.
+        assert!(narrows(&Setup::default().seed) && (0..30).filter(narrows).count() >= 22);
+    }
+
+    #[test]
+    fn the_table_keeps_the_truth_until_the_last_step() {
+        let tells = |step: Step| {
+            let setup = Setup { step, ..Setup::default() };
+            let table = (crate::plot::explore::LESSON[1].table)(&Lesson::new(&setup, &Sample::new(&setup).unwrap()));
+            table.tsv().lines().nth(1).unwrap().ends_with("0.05\t5")
+        };
+        assert_eq!([Step::Data, Step::Prior, Step::Nearest, Step::Posterior].map(tells), [false, false, false, true]);
+    }
+
+    #[test]
     fn the_posterior_is_narrower_than_the_prior_and_mostly_holds_the_truth() {
         let holds = |seed: &u32| {
-            let setup = Setup { seed: *seed, ..Setup::default() };
-            let lesson = Lesson::new(&setup, &Sample::new(&setup).unwrap(), Step::Posterior);
+            let setup = Setup { seed: *seed, step: Step::Posterior, ..Setup::default() };
+            let lesson = Lesson::new(&setup, &Sample::new(&setup).unwrap());
             let [rate, _] = lesson.posterior().unwrap();
             assert!(rate.high / rate.low < 5.0);
             (rate.low..rate.high).contains(&lesson.data.parameters[0])

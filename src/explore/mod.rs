@@ -2,6 +2,7 @@
 
 pub mod game;
 pub mod lesson;
+pub mod pitfalls;
 
 use crate::align::Aligner;
 use crate::alignment::{Alignment, Rows};
@@ -21,7 +22,7 @@ use crate::simulate::{Residues, Simulator};
 use crate::summary::statistics::{COUNT, NAMES, UNIQUE_GAPS};
 use crate::summary::{Statistics, statistics_of};
 use crate::tree::Tree;
-use crate::wording::{count, significant};
+use crate::wording::{counted, significant};
 use crate::{limits, row};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -52,6 +53,7 @@ pub struct Setup {
     pub seed: u32,
     /// The name of one of [`TREES`], or a tree's text.
     pub tree: String,
+    pub step: lesson::Step,
 }
 
 impl Default for Setup {
@@ -65,6 +67,7 @@ impl Default for Setup {
             alphabet: Alphabet::Dna,
             seed: 1,
             tree: "typical".into(),
+            step: lesson::Step::Data,
         }
     }
 }
@@ -160,10 +163,11 @@ impl Sample {
     }
 
     pub fn sentence(&self) -> String {
-        let [gained, lost] = self.events.map(count);
-        let [truly, seen] = self.statistics.map(|values| count(values[UNIQUE_GAPS]));
+        let gained = counted(self.events[0], "insertion");
+        let lost = counted(self.events[1], "deletion");
+        let [truly, seen] = self.statistics.map(|values| counted(values[UNIQUE_GAPS] as usize, "unique gap"));
         format!(
-            "Along a tree of length {}, {gained} insertions and {lost} deletions left {truly} unique gaps. The aligner shows {seen}.",
+            "Along a tree of length {}, {gained} and {lost} left {truly}. The aligner shows {seen}.",
             significant(self.tree.length(), 2)
         )
     }

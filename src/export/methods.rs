@@ -44,6 +44,10 @@ const SOURCES: [(&str, &str); 8] = [
     ),
 ];
 
+/// How the names begin that the page gives to text which was pasted, and to its examples.
+pub const PASTED: &str = "pasted-";
+pub const EXAMPLE: &str = "example-";
+
 /// For a POSIX shell.
 pub fn command_line(input: &Overview, settings: &Settings) -> String {
     let path = |name: &String| if name.starts_with('-') { format!("./{name}") } else { name.clone() };
@@ -55,7 +59,13 @@ pub fn command_line(input: &Overview, settings: &Settings) -> String {
 
 pub fn methods(report: &Report) -> String {
     let paragraph = [data(report), procedure(report) + &allowances(report), outcome(report) + events(report)].join(" ");
-    with_sources(&paragraph, &command_line(&report.input, &report.settings))
+    let Overview { alignment_file, tree_file, .. } = &report.input;
+    let is_of_page = |name: &String| name.starts_with(PASTED) || name.starts_with(EXAMPLE) || name.contains(".mended");
+    let whence = match [alignment_file].into_iter().chain(tree_file).any(is_of_page) {
+        true => "\n# The page made these files. Its zip of all results has them in inputs/.",
+        false => "",
+    };
+    with_sources(&paragraph, &(command_line(&report.input, &report.settings) + whence))
 }
 
 /// The paragraph, the command, and the sources that the paragraph cites.
@@ -76,6 +86,10 @@ fn data(report @ Report { input, settings, version, .. }: &Report) -> String {
     if !settings.exclude.is_empty() {
         text += &format!(" We had left out {}.", settings.exclude.join(", "));
     }
+    for [row, tip] in &settings.pairs {
+        text += &format!(" The sequence {row} was taken for the tip {tip}.");
+    }
+    settings.edits.iter().for_each(|edit| text += &format!(" {edit}"));
     if let unknown @ 1.. = input.taxa.saturating_sub(report.analysed_taxa()) {
         text += &format!(" Of these sequences, we left out {unknown} that consisted mostly of unknown residues.");
     }
@@ -170,9 +184,17 @@ fn allowances(report: &Report) -> String {
 
 fn outcome(report: &Report) -> String {
     let chances = Family::ALL.map(|family| format!("{} for {}", probability(report.families[family]), family.label()));
-    let hump = report.adequacy.hump.map_or("", |hump| match hump.fails() {
-        true => ", but not a second hump in the indel lengths",
-        false => ", the indel lengths showed no significant second hump",
+    let judgement = match report.why_unfit() {
+        Some(reason) => format!("not to fit, because {reason}"),
+        None if report.adequacy.hump.is_some() => "to fit, with no significant second hump in the indel lengths".into(),
+        None => "to fit".into(),
+    };
+    let overall = report.overall.map_or(String::new(), |overall| {
+        format!(
+            "There were {} per 100 substitutions, with a mean length of {} (medians and 95% intervals). ",
+            overall.total_rate.times(100.0 / report.substitution.scale).text_with(" indels"),
+            overall.mean_length.text_with(&format!(" {}s", report.substitution.alphabet.residue()))
+        )
     });
     let bias = report.deletion_bias.map_or(String::new(), |bias| {
         let [median, low, high] = [bias.median, bias.low, bias.high].map(|ratio| significant(ratio, 2));
@@ -182,12 +204,11 @@ fn outcome(report: &Report) -> String {
     let crowding =
         if is_crowded { " Indels were unevenly spread along the alignment, so rates are averages." } else { "" };
     format!(
-        "The probabilities were {}; on held-out simulations the method chose the true law in {}. In a posterior \
-         predictive test the best model reproduced {} of 27 gap statistics{hump}, and the model was judged {}.{bias}{crowding}",
+        "{overall}The probabilities were {}; on held-out simulations the method chose the true law in {}. In a posterior \
+         predictive test the best model reproduced {} of 27 gap statistics, and the model was judged {judgement}.{bias}{crowding}",
         list(chances),
         probability(report.validation.accuracy),
         report.adequacy.in_range(),
-        if report.adequacy.fits { "to fit" } else { "not to fit" }
     )
 }
 

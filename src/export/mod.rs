@@ -10,7 +10,7 @@ pub mod study;
 mod study_methods;
 
 pub use html::html;
-pub use methods::{command_line, methods};
+pub use methods::{EXAMPLE, PASTED, command_line, methods};
 pub use study_methods::study_methods;
 
 use crate::alignment_view::AlignmentView;

@@ -4,8 +4,8 @@ use super::html::{element, figure, page, table};
 use super::{figure_paths, simulators, study_methods};
 use crate::formats::newick;
 use crate::plot::{self, study_figures};
-use crate::study::{Gene, Pooled, Study, Summary, file_stem};
-use crate::wording::counted;
+use crate::study::{Gene, MANIFEST, Manifest, Pooled, Study, Summary, file_stem};
+use crate::wording::{counted, list};
 use std::collections::BTreeSet;
 
 pub const TABLE: &str = "study.tsv";
@@ -18,7 +18,7 @@ type Files = Vec<(String, String)>;
 
 /// The paths that [`files`] gives for any study, for use before there is a summary.
 pub fn fixed_paths() -> Vec<String> {
-    let texts = [TABLE, HTML, METHODS, JSON, TAXA].map(String::from);
+    let texts = [TABLE, HTML, METHODS, JSON, TAXA, MANIFEST].map(String::from);
     study_figures(true).flat_map(|figure| figure_paths(figure.name)).chain(texts).collect()
 }
 
@@ -29,6 +29,7 @@ pub fn files(study: &Study, summary: &Summary) -> Files {
         (HTML, html(study, summary)),
         (METHODS, study_methods(study, summary)),
         (JSON, crate::formats::json(summary)),
+        (MANIFEST, crate::formats::json(&Manifest::of(study, &summary.filters))),
         (TAXA, summary.taxon_table().tsv()),
     ];
     let texts = texts.map(|(name, text)| (name.to_owned(), text));
@@ -69,6 +70,10 @@ fn of_pooled(pooled: &Pooled, genes: &[Gene]) -> Option<Files> {
 pub fn html(study: &Study, summary: &Summary) -> String {
     let title = format!("A study of {}", counted(summary.datasets, "data set"));
     let mut parts = vec![element("h1", &title), element("p", &summary.paragraph())];
+    let filters = list(summary.filters.iter().map(|filter| filter.label()));
+    let filters = if filters.is_empty() { "none" } else { &filters };
+    let settings = study.settings.as_ref().map_or("those of each report".into(), |settings| settings.text());
+    parts.push(element("p", &format!("{}. Filters: {filters}. Settings: {settings}.", study.tally())));
     let cautions = [summary.first_looks(), study.warnings()].concat();
     parts.extend(cautions.iter().map(|caution| element("p class=\"caution\"", caution)));
     parts.extend(summary.notes().iter().chain(&summary.tally_sentence()).map(|note| element("p", note)));

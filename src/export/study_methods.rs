@@ -29,8 +29,13 @@ fn data(study: &Study, summary: &Summary, genes: &[Gene]) -> String {
                  Data and simulations were realigned alike (Katoh and Standley 2013), and parameters came from \
                  regression-adjusted approximate Bayesian computation (Beaumont et al. 2002).";
     }
-    if let without @ 1.. = study.entries().len() - genes.len() {
-        text += &format!(" A further {} gave no result.", count(without));
+    let failed = study.entries().iter().filter_map(|entry| entry.error()).count();
+    for (number, fate) in
+        [(failed, "could not be analysed"), (study.entries().len() - genes.len() - failed, "had not been run")]
+    {
+        if number > 0 {
+            text += &format!(" A further {} {fate}.", counted(number, "data set"));
+        }
     }
     if !summary.filters.is_empty() {
         let filters = list(summary.filters.iter().map(|filter| format!("“{}”", filter.label())));

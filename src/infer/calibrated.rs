@@ -23,7 +23,7 @@ use crate::model::{ByFamily, Family, Substitution, Variant};
 use crate::numeric::{mean, share};
 use crate::pipeline::holes;
 use crate::progress::{Monitor, Tracker};
-use crate::report::{AlignerChoice, Caution, Crowding, DeletionBias, Settings, Spent, provisional};
+use crate::report::{AlignerChoice, Caution, Crowding, DeletionBias, Overall, Settings, Spent, provisional};
 use crate::summary::statistics::COUNT;
 use crate::summary::{Statistics, Summary};
 
@@ -80,13 +80,13 @@ impl Run<'_> {
         let pipeline = miniature.part.pipeline(self.substitution.alphabet, self.realign);
         let size = work(&miniature.part.tree, miniature.residues(), miniature.part.trimming);
         let runner = &mut SimulationRunner::new(pipeline, &self.substitution, size, ledger);
-        if data.tested.seen.indels > 0 {
-            priors.make_room_for_rate(likely_rates(&data.opinion))?;
-        }
+        let rates = if data.tested.seen.indels > 0 { likely_rates(&data.opinion) } else { [0.0; 2] };
+        priors.widen(&priors.room_for_rate(rates))?;
         let mut widenings = 0;
         loop {
             let weighing = Weighing::new(runner, &data.opinion, miniature, &priors.prior, plan)?;
-            let pressed = pressed(&weighing, priors);
+            let mut pressed = pressed(&weighing, priors);
+            pressed.wider.extend(priors.room_for_rate(rates));
             if widenings == MOST_WIDENINGS || !priors.widen(&pressed.wider)? {
                 return Ok((weighing, pressed));
             }
@@ -153,6 +153,7 @@ impl Run<'_> {
                 &posteriors.of_family(model.family, variants),
             ),
             deletion_bias: DeletionBias::of(&averaged),
+            overall: Overall::of(&averaged, &priors.prior),
             log_moments: Some(posteriors.log_moments(&priors.prior, variants)),
             posterior: posteriors.of_model(model).to_vec(),
             statistics: observed.statistics,

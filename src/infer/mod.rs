@@ -38,7 +38,7 @@ use crate::model::{ByFamily, Family, Model, Parameters, Prior, Quantity, Ranges}
 use crate::progress::{Monitor, Progress};
 use crate::report::{Adequacy, Estimates, FORMAT, GapLengths, LeftOut, Ranking, Report, Suspect, Validation, Variants};
 use crate::report::{Caution, Method, Misfit, Settings, Verdict};
-use crate::report::{DeletionBias, Division, LogMoments, MiniatureSize, SetAside};
+use crate::report::{DeletionBias, Division, LogMoments, MiniatureSize, Overall, SetAside};
 use crate::summary::Statistics;
 use events::EventSearch;
 use prior_bounds::Priors;
@@ -54,6 +54,7 @@ struct Findings {
     model: Model,
     parameters: Estimates,
     deletion_bias: DeletionBias,
+    overall: Overall,
     log_moments: Option<LogMoments>,
     posterior: Vec<Parameters>,
     statistics: Statistics,
@@ -153,6 +154,7 @@ fn fit(dataset: &Dataset, settings: &Settings, monitor: Monitor) -> Result<Repor
         model: findings.model,
         parameters: findings.parameters,
         deletion_bias: Some(findings.deletion_bias),
+        overall: Some(findings.overall),
         log_moments: findings.log_moments,
         set_aside: findings.set_aside,
         events: None,

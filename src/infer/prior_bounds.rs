@@ -48,18 +48,16 @@ impl<'a> Priors<'a> {
         Ok(!free.is_empty())
     }
 
-    /// If a `likely` total rate is already past the prior, widens it to hold a `possible` one. That saves simulating
-    /// under a prior that cannot reach the data.
-    pub(super) fn make_room_for_rate(&mut self, [likely, possible]: [f64; 2]) -> Result<(), Problem> {
+    /// If a `likely` total rate is already past the prior, a range that holds a `possible` one. Simulations under a
+    /// prior that cannot reach the data would not show as much.
+    pub(super) fn room_for_rate(&self, [likely, possible]: [f64; 2]) -> Ranges {
         let rate = Quantity::TotalRate;
-        let [low, mut high] = self.prior.range(rate);
-        if likely > high {
-            while high < possible.min(rate.limits()[1]) {
-                high = widened(rate, high, Bound::Upper);
-            }
-            self.widen(&Ranges::from([(rate, [low, high])]))?;
+        let [low, limit] = self.prior.range(rate);
+        let mut high = limit;
+        while likely > limit && high < possible.min(rate.limits()[1]) {
+            high = widened(rate, high, Bound::Upper);
         }
-        Ok(())
+        (high > limit).then_some((rate, [low, high])).into_iter().collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! What was noticed in the files or done to them, and how each is worded.
 
 use super::{FEW_GAPS, SHORT_TREE};
-use crate::wording::{count, list, significant};
+use crate::wording::{count, counted, list, significant};
 use std::fmt;
 
 const INSERTIONS_UNSEEN: &str = "That removes most insertions, so their rate and lengths, and the deletion bias, can \
@@ -23,6 +23,10 @@ pub(crate) enum InputCaution {
     AbsentOutgroup(Vec<String>),
     PrunedTips(Vec<String>),
     Excluded(Vec<String>),
+    /// Rows and their tips, in words.
+    Paired(Vec<String>),
+    /// What the user did to a file.
+    Edited(String),
     BuiltTree,
     /// Pairs of a row and a tip, in words.
     GuessedPairs(Vec<String>),
@@ -59,7 +63,8 @@ impl fmt::Display for InputCaution {
         match self {
             Self::FewGaps(gaps) => write!(
                 f,
-                "The alignment has only {gaps} unique gaps. Fewer than {FEW_GAPS} seldom tell the length laws apart."
+                "The alignment has only {}. Fewer than {FEW_GAPS} seldom tell the length laws apart.",
+ counted(*gaps as usize, "unique gap")
             ),
             Self::Fragments(names) => write!(
                 f,
@@ -90,6 +95,8 @@ impl fmt::Display for InputCaution {
                 write!(f, "Tips that the alignment lacks were pruned from the tree: {}.", list(tips))
             }
             Self::Excluded(names) => write!(f, "Left out as you asked: {}.", list(names)),
+            Self::Paired(pairs) => write!(f, "Paired as you asked: {}.", list(pairs)),
+            Self::Edited(edit) => write!(f, "Mended before the run: {edit}"),
             Self::BuiltTree => f.write_str(
                 "The tree was built from the alignment by neighbour joining. Its errors carry into the result, above \
                  all into the rates: for publication, bring a maximum-likelihood tree.",

@@ -44,6 +44,10 @@ pub struct Preparation {
     /// Both name rows or their tips.
     pub exclude: Vec<String>,
     pub outgroup: Vec<String>,
+    /// Rows, each with the name of its tip.
+    pub pairs: Vec<[String; 2]>,
+    /// What the user changed in the files, for the record.
+    pub edits: Vec<String>,
     /// As [`GeneticCode::new`] takes it.
     pub genetic_code: Option<u8>,
     /// Whether the tree is scaled to the sequences' divergence, however near to that it is.
@@ -86,7 +90,7 @@ impl Dataset {
         preparation: &Preparation,
     ) -> Result<Self, InputError> {
         let code = preparation.code(alignment_file)?;
-        let mut sequences = Sequences::read(alignment_file, code.as_ref())?;
+        let mut sequences = Sequences::read(alignment_file, preparation)?;
         if given_tree == Some(alignment_file) && alignment_file.content() != Content::AlignmentAndTree {
             return Err(alignment_file.blame(DatasetProblem::NoTree));
         }
@@ -96,10 +100,11 @@ impl Dataset {
         let tips: Vec<String> = given.iter().flat_map(Draft::tip_names).map(String::from).collect();
         let excluded =
             sequences.exclude(&preparation.exclude, &tips).map_err(|problem| alignment_file.blame(problem))?;
+        sequences.align_if_bare(code.as_ref()).map_err(|problem| alignment_file.blame(problem))?;
         let mut outgroup = Outgroup::find(&preparation.outgroup, &sequences.alignment.names, &tips);
         let mut renamed = Vec::new();
         if let Some(draft) = &given {
-            renamed = sequences.pair_with(draft).map_err(|problem| tree_file.blame(problem))?;
+            renamed = sequences.pair_with(draft, &preparation.pairs).map_err(|problem| tree_file.blame(problem))?;
             outgroup.rename(&renamed);
             sequences.alignment.retain(|name| !excluded.contains(name));
         }

@@ -143,10 +143,8 @@ pub(crate) fn are_dispensable(rows: &[String], paired: usize) -> bool {
 /// For rows without a tip.
 pub(super) fn refusal(rows: Vec<String>, spare: &[&str], paired: usize) -> DatasetProblem {
     let described = list(rows.iter().enumerate().map(|(i, row)| with_nearest(row, if i < 8 { spare } else { &[] })));
-    match are_dispensable(&rows, paired) {
-        true => DatasetProblem::FewNotInTree { described, rows },
-        false => DatasetProblem::NotInTree(described),
-    }
+    let spare_tips = spare.iter().map(|&tip| tip.to_owned()).collect();
+    DatasetProblem::NotInTree { described, are_few: are_dispensable(&rows, paired), rows, spare_tips }
 }
 
 fn with_nearest(row: &str, spare: &[&str]) -> String {

@@ -59,9 +59,10 @@ impl Overview {
     }
 
     pub(crate) fn without_tree(file: &File, preparation: &Preparation) -> Result<(Self, Alignment), InputError> {
-        let mut sequences = Sequences::read(file, preparation.code(file)?.as_ref())?;
+        let mut sequences = Sequences::read(file, preparation)?;
         let excluded = sequences.exclude(&preparation.exclude, &[]).map_err(|problem| file.blame(problem))?;
         sequences.check_enough().map_err(|problem| file.blame(problem))?;
+        sequences.align_if_bare(preparation.code(file)?.as_ref()).map_err(|problem| file.blame(problem))?;
         let mut overview = Self::new(file, None, &sequences);
         overview.warn_of(excluded, InputCaution::Excluded);
         Ok((overview, sequences.alignment))

@@ -2,7 +2,7 @@
 
 use super::caution::InputCaution;
 use super::coding::Translation;
-use super::{names, strands};
+use super::{Preparation, names, strands};
 use crate::align::Aligner;
 use crate::alignment::{Alignment, gaps_in, residues_in, ungapped};
 use crate::alphabet::Alphabet;
@@ -39,17 +39,16 @@ fn aligned(Alignment { alphabet, names, .. }: &Alignment, sequences: &[Vec<u8>])
 }
 
 impl Sequences {
-    pub(super) fn read(file: &File, code: Option<&GeneticCode>) -> Result<Self, InputError> {
+    pub(super) fn read(file: &File, preparation: &Preparation) -> Result<Self, InputError> {
         let Parsed { alignment, marked, .. } = file.read(formats::parse)?;
         let mut read =
             Self { alignment, dropped: Vec::new(), cautions: Vec::new(), were_bare: false, are_translated: false };
+        read.cautions.extend(preparation.edits.iter().cloned().map(InputCaution::Edited));
         read.cautions.extend((!marked.is_empty()).then_some(InputCaution::MarkedFrameshifts(marked)));
         read.drop_rows(|_, row| residues_in(row) == 0, InputCaution::OnlyGaps);
         read.drop_rows(|name, _| is_ancestor(name), InputCaution::Ancestors);
         read.check_enough().map_err(|problem| file.blame(problem))?;
-        if are_bare(&read.alignment.rows) {
-            read.align(code).map_err(|problem| file.blame(problem))?;
-        }
+        read.were_bare = are_bare(&read.alignment.rows);
         Ok(read)
     }
 
@@ -78,10 +77,14 @@ impl Sequences {
         }
     }
 
-    fn align(&mut self, code: Option<&GeneticCode>) -> Result<(), Problem> {
+    /// Once the rows are chosen, so that one which is left out does not shape the alignment.
+    pub(super) fn align_if_bare(&mut self, code: Option<&GeneticCode>) -> Result<(), Problem> {
+        if !self.were_bare {
+            return Ok(());
+        }
+        self.check_enough()?;
         let lengths: Vec<usize> = self.alignment.rows.iter().map(|row| residues_in(row)).collect();
         limits::check_bare(&lengths)?;
-        self.were_bare = true;
         self.cautions.push(InputCaution::Aligned);
         let mut sequences = ungapped(&self.alignment.rows);
         if self.alignment.alphabet == Alphabet::Dna {

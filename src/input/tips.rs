@@ -29,10 +29,24 @@ pub(super) fn drop_labels(draft: &mut Draft, rows: &[String]) {
 }
 
 impl Sequences {
-    /// Renames the rows after their tips. Returns each one's old and new name.
-    pub(super) fn pair_with(&mut self, draft: &Draft) -> Result<Vec<(String, String)>, DatasetProblem> {
+    /// Renames the rows after their tips, of which the user may have `chosen` some. Returns each one's old and new name.
+    pub(super) fn pair_with(
+        &mut self,
+        draft: &Draft,
+        chosen: &[[String; 2]],
+    ) -> Result<Vec<(String, String)>, DatasetProblem> {
         let tips: Vec<&str> = draft.tip_names().collect();
-        let (paired, guesses) = names::pair(&self.alignment.names, &tips);
+        let mut to_pair = self.alignment.names.clone();
+        let mut asked = Vec::new();
+        for [row, tip] in chosen {
+            let found = names::find(row, &self.alignment.names, &[]);
+            if let Some(place) = self.alignment.names.iter().position(|name| Some(name) == found) {
+                to_pair[place] = tip.clone();
+                asked.push(format!("the row {row} with the tip {tip}"));
+            }
+        }
+        self.cautions.extend((!asked.is_empty()).then_some(InputCaution::Paired(asked)));
+        let (paired, guesses) = names::pair(&to_pair, &tips);
         let tip_of =
             self.alignment.names.iter().zip(&paired).filter_map(|(row, tip)| Some((row.clone(), tips[(*tip)?])));
         let tip_of: HashMap<String, &str> = tip_of.collect();

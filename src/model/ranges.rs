@@ -68,9 +68,12 @@ impl Quantity {
         }
     }
 
-    /// Reads `LOW,HIGH`.
+    /// Reads `LOW,HIGH`, or `LOW to HIGH` as the docs write it.
     pub fn parse_range(self, text: &str) -> Result<[f64; 2], Problem> {
-        let (low, high) = text.split_once(',').unwrap_or_default();
+        let (low, high) = [" to ", ",", ";", "–", " - ", " "]
+            .iter()
+            .find_map(|mark| text.trim().split_once(mark))
+            .unwrap_or_default();
         let range = low.trim().parse().ok().zip(high.trim().parse().ok()).ok_or(ValueProblem::NotARange)?.into();
         self.check(range).map(|()| range)
     }

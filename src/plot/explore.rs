@@ -6,10 +6,11 @@ use super::sheet::{Anchor, Ink, Paint, Point, Sheet};
 use crate::explore::Setup;
 use crate::explore::game::Round;
 use crate::explore::lesson::{Draw, Lesson, PRIORS, Step};
+use crate::explore::pitfalls::Trimmed;
 use crate::formats::table::Table;
 use crate::model::{Family, MAX_LENGTH};
 use crate::row;
-use crate::wording::significant;
+use crate::wording::{probability, significant};
 
 pub static LAWS: [Figure<Setup>; 2] = [
     Figure {
@@ -83,7 +84,10 @@ fn lesson_table(lesson: &Lesson) -> Table {
     let roles = [("data", std::slice::from_ref(&lesson.data)), ("kept", kept), ("simulation", rest)];
     let rows = roles.into_iter().flat_map(|(role, draws)| {
         draws.iter().map(move |&Draw { parameters: [rate, length], statistics: [gaps, mean] }| {
-            row![role, gaps, mean, rate, length]
+            match role == "data" && lesson.step != Step::Posterior {
+                true => row![role, gaps, mean, "unknown", "unknown"],
+                false => row![role, gaps, mean, rate, length],
+            }
         })
     });
     Table::new(&["role", "unique_gaps", "mean_unique_gap_length", "total_rate", "mean_length"], rows)
@@ -141,12 +145,69 @@ pub static GAME: Figure<Round> = Figure {
     title: "Which law made these gap lengths?",
     caption: "Zipf has many ones and a few very long gaps. Geometric falls off steadily. Poisson has a hump.",
     draw: draw_round,
-    table: |round| {
-        let rows =
-            (1u32..).zip(length_counts(round)).filter(|row| row.1 > 0).map(|(length, count)| row![length, count]);
-        Table::new(&["length", "gaps"], rows)
+    table: round_table,
+};
+
+pub static WRONG_EXON: [Figure<Round>; 2] = [
+    Figure {
+        name: "lesson_clean",
+        title: "The true indels",
+        caption: "They fall off steadily, as a geometric law's do.",
+        draw: draw_judged,
+        table: round_table,
+    },
+    Figure {
+        name: "lesson_faulty",
+        title: "With one exon missing",
+        caption: "The only change is the one gap far to the right.",
+        draw: draw_judged,
+        table: round_table,
+    },
+];
+
+pub static TRIMMED: Figure<Trimmed> = Figure {
+    name: "lesson_trimmed",
+    title: "What a trimmer leaves",
+    caption: "The indels that can be read off the true alignment and its tree.",
+    draw: draw_trimmed,
+    table: |Trimmed { whole, trimmed }| {
+        let row = |name: &str, counts: &[usize; 2]| row![name, counts[0] as f64, counts[1] as f64];
+        Table::new(&["alignment", "insertions", "deletions"], [row("whole", whole), row("trimmed", trimmed)])
     },
 };
+
+fn draw_trimmed(Trimmed { whole, trimmed }: &Trimmed, width: f64) -> Sheet {
+    const PAINTS: [Paint; 2] = [Paint(Ink::Muted, 0.45), Paint(Ink::Accent, 1.0)];
+    let mut sheet = Sheet::new(width, 220.0);
+    let top = sheet.legend(["whole", "trimmed"].into_iter().zip(PAINTS));
+    let most = whole.iter().chain(trimmed).fold(1, |most, &count| count.max(most)) as f64;
+    let panel = Panel::filling(&sheet, top + 6.0, (Scale::Linear, [0.0, 2.0]), (Scale::Count, [0.0, most]));
+    panel.y_axis(&mut sheet, "Indels");
+    for (kind, label) in ["Insertions", "Deletions"].into_iter().enumerate() {
+        let middle = kind as f64 + 0.5;
+        panel.bar(&mut sheet, [middle - 0.3, middle - 0.01], whole[kind] as f64, PAINTS[0]);
+        panel.bar(&mut sheet, [middle + 0.01, middle + 0.3], trimmed[kind] as f64, PAINTS[1]);
+        panel.x_label(&mut sheet, panel.x.at(middle), label);
+    }
+    panel.base(&mut sheet, "");
+    sheet
+}
+
+/// With what a perfect reasoner makes of the lengths.
+fn draw_judged(round: &Round, width: f64) -> Sheet {
+    let mut sheet = draw_round(round, width);
+    for (y, family) in [24.0, 42.0, 60.0].into_iter().zip(Family::ALL) {
+        let text = format!("{} {}", family.label(), probability(round.posterior[family]));
+        sheet.family_mark(family, (width - 24.0, y), 5.0, 1.0);
+        sheet.bold(text, (width - 36.0, y), Anchor::Right, Ink::Text);
+    }
+    sheet
+}
+
+fn round_table(round: &Round) -> Table {
+    let rows = (1u32..).zip(length_counts(round)).filter(|row| row.1 > 0).map(|(length, count)| row![length, count]);
+    Table::new(&["length", "gaps"], rows)
+}
 
 fn length_counts(round: &Round) -> [u32; MAX_LENGTH] {
     let mut counts = [0; MAX_LENGTH];

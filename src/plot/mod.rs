@@ -27,7 +27,7 @@ pub use sheet::{Ink, Sheet};
 pub use study::TALLIES;
 
 use crate::formats::table::Table;
-use crate::report::Report;
+use crate::report::{Report, Subject};
 use crate::study::Summary;
 
 /// A figure of a `T`, with its numbers as a table.
@@ -82,6 +82,18 @@ pub(crate) static REPORT_FIGURES: [Figure<Report>; 10] = [
 pub fn report_figures(report: &Report) -> impl Iterator<Item = &'static Figure<Report>> + use<> {
     let has_corrected = report.corrected_validation.is_some();
     REPORT_FIGURES.iter().filter(move |figure| has_corrected || figure.name != validation::CORRECTED_CONFUSION.name)
+}
+
+/// The names of those that show how a check came out, beyond the ones that any result shows.
+pub fn figures_of_check(subject: Subject) -> &'static [&'static str] {
+    match subject {
+        Subject::Statistics => &[adequacy::P_VALUES.name, adequacy::MATCH.name],
+        Subject::Calibration => {
+            &[validation::CORRECTED_CONFUSION.name, validation::CONFUSION.name, validation::CALIBRATION.name]
+        }
+        Subject::OneStatistic => &[left_out::LEFT_OUT.name],
+        Subject::Codons | Subject::Hump | Subject::Rows | Subject::Priors => &[],
+    }
 }
 
 /// Those that a study has, with or without groups.

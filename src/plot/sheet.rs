@@ -74,15 +74,24 @@ pub struct Sheet {
 
 /// An estimate that errs on the wide side, since a figure is laid out without a font at hand.
 pub(crate) fn text_width(text: &str) -> f64 {
-    text.chars().count() as f64 * 0.56 * FONT_SIZE
+    text.chars().map(letter_width).sum()
+}
+
+fn letter_width(letter: char) -> f64 {
+    FONT_SIZE * if letter.is_uppercase() || letter == '@' { 0.7 } else { 0.56 }
 }
 
 /// The text, or as much of it as fits the width.
 pub(crate) fn shortened(text: &str, width: f64) -> String {
-    match (width / text_width("x")) as usize {
-        room if text.chars().count() > room => text.chars().take(room.saturating_sub(1)).chain(['…']).collect(),
-        _ => text.to_owned(),
+    if text_width(text) <= width + 1e-9 {
+        return text.to_owned();
     }
+    let mut left = width - 1.5 * letter_width('…');
+    let fits = |&letter: &char| {
+        left -= letter_width(letter);
+        left >= 0.0
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
 }
 
 impl Sheet {

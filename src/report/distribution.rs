@@ -1,6 +1,7 @@
 //! A sample of numbers, condensed for a report.
 
 use crate::numeric::quantile;
+use crate::wording::{percent, significant};
 use serde::{Deserialize, Serialize};
 
 /// A median and the central 95%.
@@ -25,6 +26,31 @@ impl Interval {
 
     pub fn holds(&self, value: f64) -> bool {
         (self.low..=self.high).contains(&value)
+    }
+
+    /// Such as "2.1 (1.6 to 2.7)".
+    pub fn text(&self) -> String {
+        self.text_with("")
+    }
+
+    /// With words between the median and its interval.
+    pub(crate) fn text_with(&self, words: &str) -> String {
+        // An end near 1 must show on which side it lies.
+        let digits = |value: f64| if (0.95..1.05).contains(&value) { 3 } else { 2 };
+        let [median, low, high] = [self.median, self.low, self.high].map(|value| significant(value, digits(value)));
+        format!("{median}{words} ({low} to {high})")
+    }
+
+    pub(crate) fn percent_text(&self) -> String {
+        format!("{} ({} to {})", percent(self.median), percent(self.low), percent(self.high))
+    }
+
+    pub(crate) fn times(&self, factor: f64) -> Self {
+        Self { low: factor * self.low, median: factor * self.median, high: factor * self.high }
+    }
+
+    pub(crate) fn inverse(&self) -> Self {
+        Self { low: 1.0 / self.high, median: 1.0 / self.median, high: 1.0 / self.low }
     }
 }
 

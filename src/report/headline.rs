@@ -6,7 +6,7 @@ use super::{IN_RANGE, Misfit, Report, Verdict};
 use crate::input::{FEW_GAPS, SHORT_TREE};
 use crate::model::Family;
 use crate::summary::statistics::{COUNT, quoted_meanings};
-use crate::wording::{capitalised, list, probability, share_of_simulations, significant};
+use crate::wording::{capitalised, counted, list, probability, share_of_simulations, significant};
 
 /// A family below this probability is said to be ruled out.
 const EXCLUDED: f64 = 0.05;
@@ -71,7 +71,7 @@ impl Report {
     fn gaps_analysed(&self) -> String {
         let gaps = self.unique_gaps();
         let which = if gaps == self.input.unique_gaps() { "" } else { " in what was analysed" };
-        format!("{gaps} unique {}{which}", if gaps == 1.0 { "gap" } else { "gaps" })
+        counted(gaps as usize, "unique gap") + which
     }
 
     fn matched(&self) -> String {
@@ -130,11 +130,7 @@ impl Report {
     fn poor_fit(&self, misfit: &Misfit) -> Headline {
         let name = self.families.best().label();
         let matched = self.matched();
-        let reason = match misfit {
-            Misfit::GapsInThrees => "too many gaps come in threes, as whole codons do".to_owned(),
-            Misfit::Hump(hump) => format!("too many indels are about {} residues long", hump.length),
-            Misfit::Statistics => format!("even the most probable, {name}, reproduces only {matched}"),
-        };
+        let reason = self.why_unfit().unwrap_or_default();
         let explanation = match misfit {
             Misfit::GapsInThrees => format!(
                 "In coding DNA the probabilities below mean little. The most probable law, {name}, reproduces {matched}."

@@ -1,6 +1,6 @@
 //! A report's events together with their tree: as tables, in words, and filtered.
 
-use super::{Ancestry, Branch, Event, EventsChoice, Report, SURE, Settings};
+use super::{Ancestry, Branch, Event, Report, SURE};
 use crate::formats::newick;
 use crate::formats::table::{Cell, Table};
 use crate::input::Root;
@@ -34,13 +34,6 @@ impl Report {
         let tree = newick::read(&ancestry.tree).ok().filter(|draft| draft.tip_names().count() >= 3)?.as_written();
         let nodes = events.iter().map(|event| event.node).chain(ancestry.branches.iter().map(|branch| branch.node));
         (nodes.max() < Some(tree.nodes().len())).then_some(History { report: self, events, ancestry, tree })
-    }
-
-    /// The settings of a run with events, if this one left them out for the data's size alone.
-    pub fn with_events(&self) -> Option<Settings> {
-        let had_none = ["0.1.", "0.2."].iter().any(|release| self.version.starts_with(release));
-        let were_left_out = self.events.is_none() && self.settings.events.is_auto() && !had_none;
-        were_left_out.then(|| Settings { events: EventsChoice::Always, ..self.settings.clone() })
     }
 }
 

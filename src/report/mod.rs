@@ -2,14 +2,17 @@
 //! `docs/report.md` describes its fields. Users keep reports: see `docs/development.md` before changing one.
 
 mod caution;
+mod checklist;
 mod checks;
 mod deletion_bias;
 mod distribution;
 mod events;
+mod follow_up;
 mod headline;
 mod history;
 mod misfit;
 mod moments;
+mod portrait;
 pub(crate) mod provisional;
 mod ranking;
 mod scale;
@@ -19,14 +22,17 @@ pub(crate) mod text;
 mod verdict;
 
 pub(crate) use caution::{Bound, Caution};
+pub use checklist::{Checked, Checklist, Subject};
 pub(crate) use checks::{Crowding, Hump};
 pub use deletion_bias::DeletionBias;
 pub(crate) use distribution::Histogram;
 pub use distribution::Interval;
 pub use events::{Ancestry, Branch, Event, InReference};
+pub use follow_up::FollowUp;
 pub use history::{EventFilter, History};
 pub use misfit::Misfit;
 pub use moments::{LogMoments, Moments};
+pub use portrait::{Overall, Portrait, Trait};
 pub(crate) use ranking::{RankedGap, Ranking, Suspect};
 pub use scale::{Division, MiniatureSize};
 pub use set_aside::SetAside;
@@ -71,6 +77,9 @@ pub struct Report {
     /// Absent from reports of release 0.1.0.
     #[serde(default)]
     pub deletion_bias: Option<DeletionBias>,
+    /// Absent before release 0.4.0.
+    #[serde(default)]
+    pub overall: Option<Overall>,
     /// What a study pools. Absent under the paper's method, and before release 0.4.0.
     #[serde(default)]
     pub log_moments: Option<LogMoments>,
@@ -154,24 +163,6 @@ impl Report {
     pub(crate) fn analysed_taxa(&self) -> usize {
         let tree = self.tree.as_deref().and_then(|text| newick::read(text).ok());
         tree.map_or(self.input.taxa, |tree| tree.tip_names().count())
-    }
-
-    /// The settings of a run without these rows, if there are any, and three and an outgroup would remain.
-    pub fn without(&self, rows: &[Suspect]) -> Option<Settings> {
-        let mut settings = self.settings.clone();
-        settings.exclude.extend(rows.iter().map(|row| row.taxon.clone()));
-        let reference = self.ancestry.as_ref().and_then(|ancestry| ancestry.reference.as_ref());
-        settings.reference.take_if(|_| rows.iter().any(|row| Some(&row.taxon) == reference));
-        let outgroup = &self.input.outgroup;
-        let can_be_rooted = outgroup.is_empty() || outgroup.iter().any(|tip| !settings.exclude.contains(tip));
-        (!rows.is_empty() && can_be_rooted && self.analysed_taxa() >= rows.len() + 3).then_some(settings)
-    }
-
-    /// The settings of a run with [`Self::wider_priors`], if there are any.
-    pub fn with_wider_priors(&self) -> Option<Settings> {
-        let mut settings = self.settings.clone();
-        settings.priors.extend(&self.wider_priors);
-        (!self.wider_priors.is_empty()).then_some(settings)
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::formats::table::Table;
 use crate::row;
 use crate::summary::stretches::Oddity;
-use crate::wording::{count, share_of_simulations};
+use crate::wording::{count, counted, share_of_simulations};
 use serde::{Deserialize, Serialize};
 
 /// The least likely first, however likely that is. The paper's method makes no ranking.
@@ -40,11 +40,11 @@ pub struct RankedGap {
 
 impl Suspect {
     fn finding(&self) -> String {
-        let size = count(self.size);
+        let size = counted(self.size as usize, "residue");
         match self.oddity {
-            Oddity::MissingEnd => format!("lacks about {size} residues at one end"),
-            Oddity::Missing => format!("lacks a stretch of about {size} residues that most rows have"),
-            Oddity::Extra => format!("has a stretch of about {size} residues that most rows lack"),
+            Oddity::MissingEnd => format!("lacks about {size} at one end"),
+            Oddity::Missing => format!("lacks a stretch of about {size} that most rows have"),
+            Oddity::Extra => format!("has a stretch of about {size} that most rows lack"),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::input::Preparation;
 use crate::model::Ranges;
+use crate::wording::list;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,9 +94,15 @@ pub struct Settings {
     pub seed: u64,
     #[serde(default, skip_serializing_if = "Ranges::is_empty")]
     pub priors: Ranges,
-    /// Sequences to leave out. This and the next four shape the data set, before any inference.
+    /// Sequences to leave out. This and the next six shape the data set, before any inference.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exclude: Vec<String>,
+    /// Rows, each with the tip that it is, although their names differ.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pairs: Vec<[String; 2]>,
+    /// What the user changed in the files before the run, in sentences. They are only recorded.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<String>,
     /// Sequences on whose branch the tree is rooted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outgroup: Vec<String>,
@@ -117,8 +124,30 @@ pub struct Settings {
 
 impl Settings {
     pub fn preparation(&self) -> Preparation {
-        let Self { exclude, outgroup, genetic_code, scale_tree, .. } = self.clone();
-        Preparation { exclude, outgroup, genetic_code, scale_tree }
+        let Self { exclude, pairs, edits, outgroup, genetic_code, scale_tree, .. } = self.clone();
+        Preparation { exclude, pairs, edits, outgroup, genetic_code, scale_tree }
+    }
+
+    /// Such as "calibrated method, standard effort, realigned, seed 1, without t3".
+    pub fn text(&self) -> String {
+        let mut parts = vec![
+            format!("{} method", self.method.name()),
+            format!("{} effort", self.effort.name()),
+            if self.aligner == AlignerChoice::Mafft { "realigned" } else { "alignment taken as true" }.into(),
+            format!("seed {}", self.seed),
+        ];
+        parts.extend(
+            self.priors.iter().map(|(quantity, [low, high])| format!("{} from {low} to {high}", quantity.label())),
+        );
+        parts.extend((!self.exclude.is_empty()).then(|| format!("without {}", list(&self.exclude))));
+        parts.extend(self.pairs.iter().map(|[row, tip]| format!("{row} as {tip}")));
+        parts.extend((!self.outgroup.is_empty()).then(|| format!("rooted on {}", list(&self.outgroup))));
+        parts.extend(self.reference.iter().map(|name| format!("numbered by {name}")));
+        parts.extend(self.genetic_code.map(|number| format!("genetic code {number}")));
+        parts.extend((!self.events.is_auto()).then(|| format!("events {}", self.events.name())));
+        parts.extend(self.build_tree.then(|| "built tree".into()));
+        parts.extend(self.scale_tree.then(|| "scaled tree".into()));
+        parts.join(", ")
     }
 
     /// As `indelscope infer` takes them.
@@ -133,6 +162,7 @@ impl Settings {
             .iter()
             .for_each(|(quantity, [low, high])| option("prior", format!("{}={low},{high}", quantity.name())));
         self.exclude.iter().for_each(|name| option("exclude", name.clone()));
+        self.pairs.iter().for_each(|pair| option("pair", pair.join("=")));
         self.outgroup.iter().for_each(|name| option("outgroup", name.clone()));
         self.reference.iter().for_each(|name| option("reference", name.clone()));
         self.genetic_code.iter().for_each(|number| option("genetic-code", number.to_string()));
@@ -154,6 +184,8 @@ impl Default for Settings {
             seed: 1,
             priors: Ranges::new(),
             exclude: Vec::new(),
+            pairs: Vec::new(),
+            edits: Vec::new(),
             outgroup: Vec::new(),
             build_tree: false,
             scale_tree: false,

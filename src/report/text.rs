@@ -6,7 +6,7 @@ use crate::input::Overview;
 use crate::model::Family;
 use crate::report::{AlignerChoice, Method};
 use crate::row;
-use crate::wording::{capitalised, count, percent, probability, significant};
+use crate::wording::{capitalised, count, counted, percent, probability, significant};
 
 impl Overview {
     /// What was read, as labels and values.
@@ -35,10 +35,14 @@ impl Estimate {
 impl Report {
     /// The first few suspects in words, then the warnings.
     pub fn cautions(&self) -> Vec<String> {
+        [self.suspect_sentences(), self.warnings.clone()].concat()
+    }
+
+    pub fn suspect_sentences(&self) -> Vec<String> {
         const SHOWN: usize = 4;
         let more =
             (self.suspects.len() > SHOWN).then(|| format!("The report lists {} such rows.", self.suspects.len()));
-        self.suspects.iter().take(SHOWN).map(Suspect::sentence).chain(more).chain(self.warnings.clone()).collect()
+        self.suspects.iter().take(SHOWN).map(Suspect::sentence).chain(more).collect()
     }
 
     /// Each estimate under a readable name.
@@ -60,7 +64,10 @@ impl Report {
                 report.labelled_estimates().into_iter().take(5).map(|(label, estimate)| {
                     (label, format!("{} ({})", estimate.median_text(), estimate.interval_text()))
                 });
+            let overall = report.portrait().traits.into_iter().take(3).map(|one| (one.question.to_owned(), one.answer));
             let others = [
+                ("Data", report.input.alignment_file.clone()),
+                ("Settings", report.settings.text()),
                 ("Verdict", report.verdict.label().to_owned()),
                 ("Taxa", count(report.input.taxa)),
                 ("Adequacy match", format!("{:.2}", report.adequacy.matched)),
@@ -68,12 +75,17 @@ impl Report {
             others
                 .map(|(label, value)| (label.to_owned(), value))
                 .into_iter()
+                .chain(overall)
                 .chain(families)
                 .chain(estimates)
                 .collect::<Vec<_>>()
         };
-        let rows =
-            results(earlier).into_iter().zip(results(self)).map(|((label, before), (_, now))| row![label, before, now]);
+        // An older report lacks some of them.
+        let before = results(earlier);
+        let rows = results(self).into_iter().map(|(label, now)| {
+            let before = before.iter().find(|(other, _)| *other == label).map_or("", |(_, value)| value);
+            row![label, before, now]
+        });
         Table::new(&["result", "earlier_run", "this_run"], rows)
     }
 
@@ -125,9 +137,9 @@ impl Report {
                  rest corrected by regression"
             ),
             AlignerChoice::Mafft => format!(
-                "Your sequences were realigned by the built-in aligner, as the simulations were, giving {} unique \
-                 gaps{}. Of {draws} simulated histories, {alignments} were realigned",
-                count(self.unique_gaps()),
+                "Your sequences were realigned by the built-in aligner, as the simulations were, giving \
+                 {}{}. Of {draws} simulated histories, {alignments} were realigned",
+                counted(self.unique_gaps() as usize, "unique gap"),
                 if self.set_aside.is_empty() { "" } else { " without what was set aside" }
             ),
             AlignerChoice::None => {

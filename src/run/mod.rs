@@ -1,9 +1,11 @@
 //! A whole run, from files to report; the one file that it is saved as; and the check of a saved one.
 
 mod check;
+mod mend;
 mod saved;
 
 pub use check::{Check, Standing};
+pub use mend::{Mendable, Remedy};
 pub use saved::{FILE_NAME, FORMAT, Run, Saved};
 
 use crate::RunError;

@@ -11,6 +11,7 @@ use serde_json::Value;
 /// Of the saved file. The report within it has its own.
 pub const FORMAT: u32 = 1;
 pub const FILE_NAME: &str = "run.indelscope";
+const EARLIER: &str = "earlier.json";
 
 /// It is saved as a zip archive, so that any program can get at its parts.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +19,8 @@ pub struct Run {
     pub inputs: Inputs,
     pub report: Report,
     pub view: Option<AlignmentView>,
+    /// The report of the run that this one follows up.
+    pub earlier: Option<Report>,
 }
 
 /// `run.json` in the archive.
@@ -31,7 +34,7 @@ struct Contents {
 
 impl Run {
     pub fn save(&self) -> Vec<u8> {
-        let Self { inputs: Inputs { alignment, tree }, report, view } = self;
+        let Self { inputs: Inputs { alignment, tree }, report, view, earlier } = self;
         let tree_name = tree.as_ref().map(|tree| tree.name.clone());
         let contents =
             Contents { format: FORMAT, alignment_name: alignment.name.clone(), tree_name, analysed: view.clone() };
@@ -39,7 +42,9 @@ impl Run {
         let report = report.to_json();
         let parts = [("run.json", &listing[..]), ("report.json", report.as_bytes()), ("alignment", &alignment.bytes)];
         let tree = tree.iter().map(|tree| ("tree", &tree.bytes[..]));
-        archive::pack(parts.into_iter().chain(tree).map(|(name, bytes)| (name.to_owned(), bytes)))
+        let earlier = earlier.as_ref().map(Report::to_json);
+        let earlier = earlier.iter().map(|text| (EARLIER, text.as_bytes()));
+        archive::pack(parts.into_iter().chain(tree).chain(earlier).map(|(name, bytes)| (name.to_owned(), bytes)))
     }
 }
 
@@ -58,6 +63,7 @@ pub struct Saved {
     /// A report alone has neither inputs nor an alignment to view.
     pub inputs: Option<Inputs>,
     pub view: Option<AlignmentView>,
+    pub earlier: Option<Report>,
     /// To save it again, copy this. Written anew, it would gain the fields that its release lacked and lose those
     /// that this one does not know, and a check would then judge another file.
     pub file: File,
@@ -83,7 +89,7 @@ impl Saved {
         }
         let report = file.read(Report::from_json)?;
         let written = Written { report: as_written(&file)?, analysed: Value::Null };
-        Ok(Self { report, inputs: None, view: None, file, written })
+        Ok(Self { report, inputs: None, view: None, earlier: None, file, written })
     }
 
     fn open_run(file: File) -> Result<Self, InputError> {
@@ -92,6 +98,9 @@ impl Saved {
             Some(part) => Ok(File::new(name, part.bytes.clone())),
             None => Err(file.blame(SavedProblem::DamagedRun(format!("it lacks its {path}")))),
         };
+        if parts.iter().any(|part| ["[Content_Types].xml", "mimetype"].contains(&part.name.as_str())) {
+            return Err(file.blame(SavedProblem::OfficeDocument));
+        }
         let listing = part("run.json", file.name.clone()).map_err(|_| file.blame(SavedProblem::ArchiveForAlignment))?;
         let Contents { alignment_name, tree_name, analysed, .. } =
             listing.read(|text| read_versioned(text, FORMAT, SavedProblem::DamagedRun))?;
@@ -105,7 +114,8 @@ impl Saved {
             report: as_written(&report_file)?,
             analysed: as_written(&listing)?.get_mut("analysed").map(Value::take).unwrap_or_default(),
         };
-        Ok(Self { report, inputs: Some(inputs), view: analysed, file, written })
+        let earlier = part(EARLIER, file.name.clone()).ok().map(|part| part.read(Report::from_json)).transpose()?;
+        Ok(Self { report, inputs: Some(inputs), view: analysed, earlier, file, written })
     }
 }
 

@@ -1,9 +1,10 @@
 //! One data set of a study: its files, the settings that it takes, and what became of it.
 
 use super::{Digest, Pair};
+use crate::alignment_view::AlignmentView;
 use crate::input::{checksum, look_up_in};
 use crate::report::{Report, Settings};
-use crate::run::Inputs;
+use crate::run::{Inputs, Saved};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +26,8 @@ pub enum Outcome {
 pub struct Finished {
     pub digest: Digest,
     pub whole: Whole,
+    /// That of a saved run.
+    pub view: Option<Rc<AlignmentView>>,
 }
 
 /// Where the whole report is.
@@ -37,11 +40,22 @@ pub enum Whole {
 
 impl From<Report> for Finished {
     fn from(report: Report) -> Self {
-        Self { digest: Digest::new(&report), whole: Whole::Kept(Rc::new(report)) }
+        Self { digest: Digest::new(&report), whole: Whole::Kept(Rc::new(report)), view: None }
+    }
+}
+
+impl From<Saved> for Finished {
+    fn from(Saved { report, view, .. }: Saved) -> Self {
+        Self { view: view.map(Rc::new), ..report.into() }
     }
 }
 
 impl Finished {
+    /// Of a report that is kept at this path.
+    pub fn filed(digest: Digest, path: std::path::PathBuf) -> Self {
+        Self { digest, whole: Whole::Filed(path), view: None }
+    }
+
     /// If it is in memory.
     pub fn report(&self) -> Option<&Rc<Report>> {
         match &self.whole {
@@ -105,8 +119,11 @@ impl Pair {
         }
     }
 
-    /// Whether the report was made from these very files with these settings, by this release.
-    pub(super) fn is_answered_by(&self, digest: &Digest, settings: &Settings) -> bool {
-        digest.version == crate::VERSION && digest.settings == *settings && digest.input.checksum == self.checksum()
+    /// Whether the report was made from these very files with these settings, by this release. Their names count too,
+    /// since its methods text gives them.
+    pub(super) fn is_answered_by(&self, Digest { version, settings, input, .. }: &Digest, own: &Settings) -> bool {
+        let is_named_alike = input.alignment_file == self.alignment.name
+            && input.tree_file.as_ref() == self.tree.as_ref().map(|tree| &tree.name);
+        version == crate::VERSION && settings == own && is_named_alike && input.checksum == self.checksum()
     }
 }

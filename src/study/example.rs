@@ -38,3 +38,19 @@ pub fn example() -> Vec<File> {
     };
     (0..2 * GENES_IN_GROUP).flat_map(gene).collect()
 }
+
+/// One protein with the faults of a real gene: ragged ends, partial genes, and a wrong or missing exon in every other
+/// row. Its law is geometric, with a mean length of 3, 5 indels for every 100 substitutions, and a deletion bias of 2.
+pub fn faulty_gene(name: &str) -> [File; 2] {
+    let mut population = Population {
+        family: Family::Geometric,
+        total_rate: 0.05,
+        mean_insertion_length: 3.0,
+        mean_deletion_length: 3.0,
+        taxa: 16..=16,
+        root_length: 550..=550,
+        ..Population::default()
+    };
+    population.nuisance.faults = Faults { bad_stretches: 0.5, exons: true, ..population.nuisance.faults };
+    population.gene(name, &mut stream(2, Purpose::Simulate, 0))
+}

@@ -5,7 +5,7 @@ use crate::input::{FEW_GAPS, SHORT_TREE};
 use serde::{Deserialize, Serialize};
 
 /// The filters of Wygoda et al. (2024).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "command", derive(clap::ValueEnum))]
 pub enum Filter {

@@ -6,6 +6,7 @@ mod entry;
 mod example;
 mod filter;
 mod groups;
+mod manifest;
 mod pairing;
 mod paths;
 mod pooling;
@@ -21,9 +22,10 @@ mod warnings;
 
 pub use digest::Digest;
 pub use entry::{Entry, Finished, Outcome, Whole};
-pub use example::example;
+pub use example::{example, faulty_gene};
 pub use filter::Filter;
 pub use groups::{Groups, is_table};
+pub use manifest::{MANIFEST, Manifest};
 use pairing::Collection;
 pub use pairing::{Pair, Unpaired};
 pub(crate) use paths::is_prose;
@@ -35,6 +37,11 @@ pub(crate) use table::ALL;
 
 use crate::input::checksum;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+/// As people sort names: gene2 before gene10, whatever the case.
+pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
+    alphanumeric_sort::compare_str(a.to_lowercase(), b.to_lowercase()).then(a.cmp(b))
+}
 
 /// A data set's name as one file name, safe on any system. Reading a study turns it back.
 pub fn file_stem(name: &str) -> String {

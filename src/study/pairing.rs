@@ -3,10 +3,11 @@
 use super::copies;
 use super::paths::{ALIGNMENT_ENDINGS, TREE_ENDINGS, folder_of, has_ending, is_best_tree, is_by_product, is_prose};
 use super::paths::{is_scratch, join, name_of, starts, stem, stem_path, words};
-use super::{Entry, Outcome, groups, tree_files};
+use super::{Entry, MANIFEST, Manifest, Outcome, groups, tree_files};
 use crate::formats::archive::is_clutter;
 use crate::formats::{Content, File};
 use crate::report::Report;
+use crate::run::{FILE_NAME, Saved};
 use crate::wording::counted;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -56,6 +57,8 @@ pub(super) struct Collection {
     /// The folders that were dropped from the start of every path.
     pub root: String,
     pub table_of_groups: Option<File>,
+    /// Where the files are a study's own output.
+    pub manifest: Option<Manifest>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -111,9 +114,17 @@ impl Collection {
         let mut collection = Self { root: shared_folders(&paths.collect::<Vec<_>>()).to_owned(), ..Self::default() };
         let shared = collection.root.len();
         results.iter_mut().for_each(|(path, _)| *path = path.split_off(shared));
+        files.iter_mut().for_each(|file| file.name = file.name.split_off(shared));
+        match files.iter().find(|file| file.name == MANIFEST).map(Manifest::read) {
+            Some(Ok(manifest)) => {
+                files.retain(|file| !Manifest::is_output(&file.name));
+                collection.manifest = Some(manifest);
+            }
+            Some(Err(error)) => collection.notes.push(error.to_string()),
+            None => {}
+        }
         let mut sides = Sides::default();
-        for mut file in files {
-            file.name.drain(..shared);
+        for file in files {
             if groups::is_named_as_table(&file.name) && collection.table_of_groups.is_none() {
                 collection.table_of_groups = Some(file);
                 continue;
@@ -123,6 +134,9 @@ impl Collection {
                 Content::Alignment | Content::AlignmentAndTree => sides.alignments.push(file),
                 Content::Tree => sides.trees.push(file),
                 Content::Report => results.push((file.name.clone(), file.read(Report::from_json).into())),
+                Content::Other if has_ending(&file.name, &["indelscope"]) => {
+                    results.push((file.name.clone(), Saved::open(file).into()));
+                }
                 Content::Other if name_of(&file.name) == "error.txt" => {
                     let error = String::from_utf8_lossy(&file.bytes).trim().trim_start_matches("error: ").to_owned();
                     results.push((file.name, Outcome::Error(error)));
@@ -289,6 +303,11 @@ impl Collection {
 
     /// The same data count once, however many reports of them there are.
     fn add_results(&mut self, mut results: Vec<(String, Outcome)>) {
+        if let Some(manifest) = self.manifest.as_ref().filter(|_| self.pairs.is_empty()) {
+            self.finished = manifest.entries(&mut results);
+            self.unpaired.extend_from_slice(&manifest.unpaired);
+            self.notes.extend_from_slice(&manifest.notes);
+        }
         if results.is_empty() {
             return;
         }
@@ -343,27 +362,24 @@ impl Collection {
     }
 
     fn order(&mut self) {
-        // Names become file names, and some file systems ignore case.
-        let mut taken = HashSet::new();
+        let mut taken = BTreeSet::new();
         let names = self
             .pairs
             .iter_mut()
             .map(|pair| &mut pair.name)
             .chain(self.finished.iter_mut().map(|entry| &mut entry.name))
             .chain(self.treeless.iter_mut().map(|pair| &mut pair.name));
-        for name in names {
-            let plain = name.clone();
-            for copy in 2.. {
-                if taken.insert(name.to_lowercase()) {
-                    break;
-                }
-                *name = format!("{plain} ({copy})");
-            }
-        }
+        names.for_each(|name| *name = unused_name(name, &mut taken));
         self.pairs.sort_by(|a, b| a.name.cmp(&b.name));
         self.finished.sort_by(|a, b| a.name.cmp(&b.name));
         self.unpaired.sort_by(|a, b| a.file.cmp(&b.file));
     }
+}
+
+/// `taken` is in lower case: names become file names, and some file systems ignore case.
+pub(super) fn unused_name(plain: &str, taken: &mut BTreeSet<String>) -> String {
+    let mut names = [plain.to_owned()].into_iter().chain((2..).map(|copy| format!("{plain} ({copy})")));
+    names.find(|name| taken.insert(name.to_lowercase())).expect("the numbers do not end")
 }
 
 fn common_words(files: &[File]) -> HashSet<String> {
@@ -379,12 +395,12 @@ fn count_by_folder(files: &[File]) -> HashMap<String, usize> {
     counts
 }
 
-/// `report.json` and `error.txt` take their folder's name, and other reports their own.
+/// `report.json`, `run.indelscope` and `error.txt` take their folder's name, and other reports their own.
 fn name_of_result(path: &str, root: &str) -> String {
     let folder = folder_of(path);
     let folder = if folder.is_empty() { name_of(root.trim_end_matches('/')) } else { folder };
-    let named_by_folder = ["report.json", "error.txt"].contains(&name_of(path)) && !folder.is_empty();
-    let name = if named_by_folder { folder } else { path.trim_end_matches(".json") };
+    let named_by_folder = ["report.json", FILE_NAME, "error.txt"].contains(&name_of(path)) && !folder.is_empty();
+    let name = if named_by_folder { folder } else { path.trim_end_matches(".json").trim_end_matches(".indelscope") };
     percent_encoding::percent_decode_str(name).decode_utf8_lossy().into_owned()
 }
 

@@ -1,6 +1,9 @@
 //! The loop of a study: which data sets are done, which is next, and what the finished ones add up to.
 
-use super::{Collection, Entry, Filter, Finished, Gene, Groups, Outcome, Pair, Summary, Unpaired, groups, warnings};
+use super::{
+    Collection, Entry, Filter, Finished, Gene, Groups, Outcome, Pair, Summary, Unpaired, groups, natural_order,
+    warnings,
+};
 use crate::RunError;
 use crate::error::InputError;
 use crate::formats::{File, archive};
@@ -8,7 +11,7 @@ use crate::limits;
 use crate::progress::Progress;
 use crate::report::Settings;
 use crate::run::check_settings;
-use crate::wording::count;
+use crate::wording::{count, counted};
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
@@ -37,10 +40,16 @@ pub struct Study {
     pub unpaired: Vec<Unpaired>,
     /// The folders that were dropped from the start of every path.
     pub root: String,
+    /// Those that its pairs are run with.
+    pub settings: Option<Settings>,
+    /// Those that it was summed up with, if it was opened from its own output.
+    pub filters: Vec<Filter>,
     treeless: Vec<Pair>,
     groups: Groups,
+    /// Whether they were given, and are not just its folders.
+    has_own_groups: bool,
     /// Warnings: of the pairing, of the table of groups, and of the names in the settings.
-    notes: Vec<String>,
+    pub notes: Vec<String>,
     of_groups: Option<String>,
     of_names: Vec<String>,
     /// Indices of the entries that are still to be run.
@@ -56,7 +65,7 @@ fn waiting(pair: Pair) -> Entry {
 impl Study {
     /// Of data sets that were found earlier, such as those of a stored study.
     pub fn new(mut entries: Vec<Entry>, unpaired: Vec<Unpaired>, groups: Groups) -> Self {
-        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        entries.sort_by(|a, b| natural_order(&a.name, &b.name));
         Self { entries, unpaired, groups, ..Self::default() }
     }
 
@@ -67,11 +76,18 @@ impl Study {
 
     /// The same, with reports that were read already, each by its path.
     pub fn with_reports(files: Vec<File>, reports: Vec<(String, Outcome)>) -> Result<Self, RunError> {
-        let Collection { pairs, treeless, notes, finished, unpaired, root, table_of_groups } =
+        let Collection { pairs, treeless, notes, finished, unpaired, root, table_of_groups, manifest } =
             Collection::new(archive::unpack(files)?, reports);
         let entries = pairs.into_iter().map(waiting).chain(finished).collect();
         let mut study = Self { root, treeless, notes, ..Self::new(entries, unpaired, Groups::new()) };
         study.groups = groups::from_folders(&study.names());
+        if let Some(manifest) = manifest {
+            study.groups =
+                manifest.datasets.into_iter().filter_map(|listed| Some((listed.name, listed.group?))).collect();
+            study.has_own_groups = true;
+            study.settings = manifest.settings;
+            study.filters = manifest.filters;
+        }
         if let Some(table) = table_of_groups
             && let Err(error) = study.read_groups(&table)
         {
@@ -88,6 +104,7 @@ impl Study {
     /// Replaces the groups by those of a table of data set and group.
     pub fn read_groups(&mut self, table: &File) -> Result<(), InputError> {
         (self.groups, self.of_groups) = groups::from_table(table, &self.names())?;
+        self.has_own_groups = true;
         Ok(())
     }
 
@@ -99,7 +116,17 @@ impl Study {
         let distinct = groups.values().collect::<BTreeSet<_>>().len();
         limits::GROUPS.check(distinct as u64).map_err(|problem| format!("That group was not made: {problem}."))?;
         self.groups = groups;
+        self.has_own_groups = true;
         Ok(())
+    }
+
+    pub fn has_own_groups(&self) -> bool {
+        self.has_own_groups
+    }
+
+    /// Those of an earlier study of the same data sets.
+    pub fn take_groups(&mut self, earlier: &Self) {
+        self.groups = earlier.groups.clone();
     }
 
     pub fn group_of(&self, name: &str) -> Option<&str> {
@@ -108,6 +135,36 @@ impl Study {
 
     pub fn groups(&self) -> &Groups {
         &self.groups
+    }
+
+    /// Takes in another study's data sets, apart from those with the same files. One whose name is taken gets a number.
+    pub fn absorb(&mut self, other: &Self) {
+        let checksum = |entry: &Entry| {
+            entry
+                .digest()
+                .map(|digest| digest.input.checksum.clone())
+                .or(entry.pair.as_ref().map(|pair| pair.checksum()))
+        };
+        let known: BTreeSet<String> = self.entries.iter().filter_map(checksum).collect();
+        let mut taken: BTreeSet<String> = self.names().into_iter().map(str::to_lowercase).collect();
+        for entry in other.entries.iter().filter(|entry| checksum(entry).is_none_or(|own| !known.contains(&own))) {
+            let name = super::pairing::unused_name(&entry.name, &mut taken);
+            self.groups.extend(other.group_of(&entry.name).map(|group| (name.clone(), group.to_owned())));
+            let pair = entry.pair.as_deref().map(|pair| Rc::new(Pair { name: name.clone(), ..pair.clone() }));
+            self.entries.push(Entry { name, pair, outcome: entry.outcome.clone() });
+        }
+        self.unpaired.extend_from_slice(&other.unpaired);
+        self.notes.extend_from_slice(&other.notes);
+        self.entries.sort_by(|a, b| natural_order(&a.name, &b.name));
+        self.queue.clear();
+    }
+
+    /// Such as "2 of 4 data sets finished, 1 failed".
+    pub fn tally(&self) -> String {
+        let failed = self.entries.iter().filter_map(Entry::error).count();
+        let failed = if failed > 0 { format!(", {} failed", count(failed)) } else { String::new() };
+        let finished = count(self.entries.iter().filter_map(Entry::finished).count());
+        format!("{finished} of {} finished{failed}", counted(self.entries.len(), "data set"))
     }
 
     /// The number of alignments that lack a tree.
@@ -120,7 +177,7 @@ impl Study {
         let files: BTreeSet<&str> = self.treeless.iter().map(|pair| pair.alignment.name.as_str()).collect();
         self.unpaired.retain(|unpaired| !files.contains(unpaired.file.as_str()));
         self.entries.extend(self.treeless.drain(..).map(waiting));
-        self.entries.sort_by(|a, b| a.name.cmp(&b.name));
+        self.entries.sort_by(|a, b| natural_order(&a.name, &b.name));
         self.queue.clear();
     }
 
@@ -160,6 +217,9 @@ impl Study {
         }
         self.queued = self.queue.len();
         let pairs: Vec<&Pair> = self.entries.iter().filter_map(|entry| entry.pair.as_deref()).collect();
+        if !pairs.is_empty() {
+            self.settings = Some(settings.clone());
+        }
         self.of_names = warnings::of_names(&pairs, settings);
     }
 

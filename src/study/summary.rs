@@ -105,6 +105,7 @@ impl Summary {
             outliers.extend(pool.outliers(&members));
             groups.push(Group { name: name.unwrap_or_default().to_owned(), datasets: members.len(), pool });
         }
+        groups.sort_by(|a, b| super::natural_order(&a.name, &b.name));
 
         let digests = || genes.iter().map(|gene| gene.digest);
         let families = ByFamily::from_fn(|family| {

@@ -1,4 +1,4 @@
-//! A study's tables: a row for each finished data set, and what they add up to.
+//! A study's tables: a row for each data set, and what they add up to.
 
 use super::{Digest, Entry, Outcome, Study, Summary};
 use crate::formats::table::{Cell, Table};
@@ -6,7 +6,7 @@ use crate::model::{Family, Measure};
 use crate::row;
 
 #[rustfmt::skip]
-const HEADER: [&str; 39] = [
+const HEADER: [&str; 41] = [
     "dataset", "verdict", "most_probable", "zipf", "geometric", "poisson", "accuracy", "adequacy_match",
     "taxa", "columns", "unique_gaps", "tree_length", "method",
     "root_length", "root_length_low", "root_length_high",
@@ -16,6 +16,7 @@ const HEADER: [&str; 39] = [
     "mean_deletion_length", "mean_deletion_length_low", "mean_deletion_length_high",
     "insertion_shape", "deletion_shape", "rim", "warnings", "error",
     "deletion_bias", "deletion_bias_low", "deletion_bias_high", "set_aside", "group", "disagrees",
+    "passes_filters", "settings",
 ];
 /// The columns that a report fills, or its error.
 const OF_OUTCOME: std::ops::Range<usize> = 1..37;
@@ -45,9 +46,9 @@ fn cells(digest: &Digest) -> Vec<Cell> {
     cells
 }
 
-fn failed(error: &str) -> Vec<Cell> {
+fn without_report(verdict: &str, error: &str) -> Vec<Cell> {
     let cell = |&column: &&str| match column {
-        "verdict" => Cell::from("error"),
+        "verdict" => Cell::from(verdict),
         "error" => Cell::from(error),
         _ => Cell::from(""),
     };
@@ -55,19 +56,28 @@ fn failed(error: &str) -> Vec<Cell> {
 }
 
 impl Study {
-    /// A row for each finished data set.
+    /// A row for each data set.
     pub fn table(&self, summary: &Summary) -> Table {
         let disagreements = summary.disagreements();
         let row = |entry: &Entry| {
-            let cells = match entry.outcome.as_ref()? {
-                Outcome::Report(finished) => cells(&finished.digest),
-                Outcome::Error(error) => failed(error),
+            let cells = match &entry.outcome {
+                Some(Outcome::Report(finished)) => cells(&finished.digest),
+                Some(Outcome::Error(error)) => without_report("error", error),
+                None => without_report("unfinished", ""),
             };
             let name = entry.name.as_str();
             let disagreement = disagreements.get(name).cloned().unwrap_or_default();
-            Some([row![name], cells, row![self.group_of(name).unwrap_or_default(), disagreement]].concat())
+            let passes = |digest| if summary.filters.iter().all(|filter| filter.keeps(digest)) { "yes" } else { "no" };
+            let settings = entry.digest().map(|digest| digest.settings.text()).unwrap_or_default();
+            let more = row![
+                self.group_of(name).unwrap_or_default(),
+                disagreement,
+                entry.digest().map_or("", passes),
+                settings
+            ];
+            [row![name], cells, more].concat()
         };
-        Table::new(&HEADER, self.entries().iter().filter_map(row))
+        Table::new(&HEADER, self.entries().iter().map(row))
     }
 }
 

@@ -3,34 +3,7 @@
 use super::{Comparison, Pooled, Summary};
 use crate::model::{Family, Measure};
 use crate::report::Interval;
-use crate::wording::{count, counted, list, percent, significant};
-
-impl Interval {
-    /// Such as "2.1 (1.6 to 2.7)".
-    pub fn text(&self) -> String {
-        self.text_with("")
-    }
-
-    /// With words between the median and its interval.
-    fn text_with(&self, words: &str) -> String {
-        // An end near 1 must show on which side it lies.
-        let digits = |value: f64| if (0.95..1.05).contains(&value) { 3 } else { 2 };
-        let [median, low, high] = [self.median, self.low, self.high].map(|value| significant(value, digits(value)));
-        format!("{median}{words} ({low} to {high})")
-    }
-
-    fn percent_text(&self) -> String {
-        format!("{} ({} to {})", percent(self.median), percent(self.low), percent(self.high))
-    }
-
-    fn times(&self, factor: f64) -> Self {
-        Self { low: factor * self.low, median: factor * self.median, high: factor * self.high }
-    }
-
-    fn inverse(&self) -> Self {
-        Self { low: 1.0 / self.high, median: 1.0 / self.median, high: 1.0 / self.low }
-    }
-}
+use crate::wording::{count, counted, list, percent};
 
 impl Pooled {
     fn interval(&self, measure: Measure) -> Option<Interval> {

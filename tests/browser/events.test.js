@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, download, examples, host, indelscope, picture, set, settled, text, upload } from "./harness.js";
+import { click, download, examples, host, indelscope, picture, set, settled, text, unfold, upload } from "./harness.js";
 import { visit } from "./suite.js";
 
 const rows = (page) =>
@@ -30,6 +30,7 @@ test("events are numbered by a reference, filtered, and found from the tree and 
   const saved = (await download(page, ".save")).toString();
   const native = indelscope(examples, "infer", "zipf.fasta", "zipf.nwk", "--effort=quick", "--reference=t1", "--json");
   assert.equal(saved, native);
+  await unfold(page, "events");
   const { events, ancestry } = JSON.parse(saved);
   assert.deepEqual(
     (await rows(page)).map((cells) => cells[1]),
@@ -43,7 +44,7 @@ test("events are numbered by a reference, filtered, and found from the tree and 
 
   // The first row is drawn 60 pixels down, with its tip's branch on the left.
   const first = ancestry.tree.match(/[^(:]+/)[0];
-  assert.deepEqual(events[(await clickAlong(page, 60, 0.2, 0.3)) - 1].taxa.includes(first), true);
+  assert.deepEqual(events[(await clickAlong(page, 60, 0.1, 0.35)) - 1].taxa.includes(first), true);
   const ofGap = events[(await clickAlong(page, 60, 0.5, 1)) - 1];
   assert.ok(ofGap.kind === "insertion" || ofGap.taxa.includes(first));
 

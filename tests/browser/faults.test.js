@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { test } from "node:test";
-import { click, download, examples, host, root, text, upload } from "./harness.js";
+import { click, download, examples, host, root, text, unfold, upload } from "./harness.js";
 import { visit } from "./suite.js";
 
 async function run(page, effort) {
@@ -18,7 +18,7 @@ test("a worker that runs out of memory gives a message, keeps the inputs, and th
   await run(page, "thorough");
   assert.match(await text(page, ".error"), /stopped unexpectedly/);
   await run(page, "quick");
-  assert.match(await text(page, ".verdict h2"), /^A Zipf law/);
+  assert.match(await text(page, ".verdict .law dd"), /^A Zipf law/);
 });
 
 test("a pool that hangs as it starts is replaced", async () => {
@@ -39,7 +39,7 @@ test("new files during a run end it, and only their result is ever shown", async
   await upload(page, "#alignment", `${examples}/truncated.fasta`, `${examples}/truncated.nwk`);
   await page.waitForFunction(() => !document.querySelector(".progress") && !document.querySelector(".verdict"));
   await run(page, "quick");
-  assert.match(await text(page, ".verdict h2"), /Set aside: .*t3/);
+  assert.match(await text(page, ".verdict .law dd"), /Set aside: .*t3/);
 });
 
 test("names stay text, and a run asks for nothing but the page's own files", async () => {
@@ -58,9 +58,10 @@ test("names stay text, and a run asks for nothing but the page's own files", asy
   page.on("request", (request) => seen.push(request.url()));
   await upload(page, "#alignment", ...paths);
   await run(page, "quick");
-  assert.ok((await text(page, ".verdict h2")).includes(name));
+  assert.ok((await text(page, ".verdict .law dd")).includes(name));
   assert.equal(await text(page, ".alignment .name"), "<b>.fasta");
   assert.equal(await page.$("main script, main img, main b"), null);
+  await unfold(page, "law");
   assert.doesNotMatch((await download(page, "#families [aria-label$=SVG]")).toString(), /<script/);
 
   assert.deepEqual(

@@ -102,6 +102,55 @@ export async function click(page, selector) {
   await settled(page);
 }
 
+/** Opens a part of a result that is one click away. */
+export async function unfold(page, name) {
+  await page.waitForSelector(`#fold-${name}`);
+  await settled(page);
+  await page.click(`#fold-${name} > summary`);
+  await page.waitForSelector(`#fold-${name} > div`);
+  await settled(page);
+}
+
+/** Waits until an element's text matches. */
+export function says(page, selector, pattern) {
+  const matches = (selector, source) => new RegExp(source).test(document.querySelector(selector)?.textContent ?? "");
+  return page.waitForFunction(matches, { polling: 50 }, selector, pattern.source);
+}
+
+export const valueIn = (page, selector) => page.$eval(selector, (input) => input.value);
+
+/** Replaces a box's text by the keyboard, and leaves the focus there. */
+export async function retype(page, selector, keys) {
+  await page.click(selector);
+  await page.$eval(selector, (input) => input.select());
+  await page.keyboard.type(keys);
+}
+
+/** Drops files on an element. Chromium takes them from the disk by its own drag and drop. */
+export async function drop(page, selector, ...paths) {
+  const element = await page.waitForSelector(selector);
+  if (isChrome) {
+    await element.scrollIntoView();
+    const data = { items: [], files: paths, dragOperationsMask: 1 };
+    const [session, { x, y }] = await Promise.all([page.createCDPSession(), element.clickablePoint()]);
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await session.send("Input.dispatchDragEvent", { type, x, y, data });
+    return;
+  }
+  const files = paths.map((path) => [path.split("/").at(-1), readFileSync(path).toString("base64")]);
+  await element.evaluate((target, files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of files) dataTransfer.items.add(new File([Uint8Array.fromBase64(bytes)], name));
+    target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, files);
+}
+
+export const isInView = (page, selector) =>
+  page.$eval(selector, (element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  });
+
 /** The bytes that a button would save. */
 export async function download(page, selector) {
   await page.evaluate(() => {
@@ -160,7 +209,7 @@ async function barriers(page) {
 export async function assertUsable(page) {
   await settled(page);
   assert.deepEqual(await barriers(page), []);
-  await page.setViewport({ width: 360, height: 740 });
+  await page.setViewport({ width: 320, height: 740 });
   if (isChrome) await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
   await settled(page);
   assert.deepEqual(await barriers(page), []);

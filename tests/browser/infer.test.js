@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { test } from "node:test";
-import { click, download, examples, host, indelscope, root, text, upload } from "./harness.js";
+import { click, download, examples, host, indelscope, root, text, unfold, upload } from "./harness.js";
 import { visit } from "./suite.js";
 
 async function runQuickly(page, name) {
@@ -21,8 +21,9 @@ test("from upload to figures, threaded on a plain host, with the command's repor
   const page = await visit(`${(await host()).url}?threads=3`);
   assert.equal(await runQuickly(page, "zipf"), native("zipf"));
   assert.match(await text(page, ".overview"), /Taxa8.*Tree length1\.51/);
-  assert.match(await text(page, ".verdict h2"), /^A Zipf law/);
+  assert.match(await text(page, ".verdict .law dd"), /^A Zipf law/);
   assert.match(await text(page, ".note"), /on 3 threads/);
+  for (const fold of ["statistics", "calibration", "law", "parameters"]) await unfold(page, fold);
   const colours = await page.$$eval(".report figure canvas", (canvases) =>
     canvases.map((canvas) => {
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -64,7 +65,7 @@ test("a run can be cancelled, and the next one shows its own result", async () =
   await page.select(".infer [name=effort]", "quick");
   await click(page, "#example-truncated");
   await click(page, "#run");
-  assert.match(await text(page, ".verdict:not(.poor_fit, .zipf) h2"), /Set aside: \d+ stretch/);
+  assert.match(await text(page, ".verdict:not(.poor_fit, .zipf) .law dd"), /Set aside: \d+ stretch/);
 });
 
 test("a bad file gets an error with its line, and pasted text mends it", async () => {
@@ -75,7 +76,7 @@ test("a bad file gets an error with its line, and pasted text mends it", async (
   assert.match(await text(page, ".error"), /^tree\.nwk, line 1: .*bracket/);
   assert.ok(await page.$("#run:disabled"));
   await click(page, ".tree .paste");
-  await (await page.waitForSelector(".tree textarea")).type(readFileSync(`${examples}/zipf.nwk`, "utf8"));
+  await (await page.waitForSelector(".tree textarea:not([hidden])")).type(readFileSync(`${examples}/zipf.nwk`, "utf8"));
   await click(page, ".tree .accept");
   await page.waitForSelector("#run:enabled");
   assert.equal(await page.$(".error"), null);

@@ -3,7 +3,20 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { test } from "node:test";
-import { assertUsable, click, download, host, indelscope, root, set, text, upload } from "./harness.js";
+import {
+  assertUsable,
+  click,
+  download,
+  drop,
+  host,
+  indelscope,
+  root,
+  says,
+  set,
+  text,
+  upload,
+  valueIn,
+} from "./harness.js";
 import { visit } from "./suite.js";
 
 const zip = (folder, ...words) => execFileSync("python3", ["-m", "zipfile", ...words], { cwd: folder });
@@ -25,21 +38,21 @@ function smallArchive(folder) {
   return `${folder}/genes.zip`;
 }
 
-const finished = (page, count) =>
+const finished = (page, count, failed = 0) =>
   page.waitForFunction(
     (start) => document.querySelector(".tally")?.textContent.startsWith(start),
     { timeout: 30_000 + 10_000 * count },
-    `${count} of ${count} `,
+    `${count - failed} of ${count} data sets finished${failed ? `, ${failed} failed` : ""}`,
   );
 const names = (page) => page.$$eval(".datasets tbody td:first-child", (cells) => cells.map((cell) => cell.textContent));
 
 /** Runs the archive in the page and in the command, and compares every file that the two write. */
-async function compare(page, folder, archive, count, effort) {
+async function compare(page, folder, archive, count, effort, failed) {
   await page.waitForSelector("#study-files");
   await upload(page, "#study-files", archive);
   await page.select(".study [name=effort]", effort);
   await click(page, "#run-study");
-  await finished(page, count);
+  await finished(page, count, failed);
   writeFileSync(`${folder}/page.zip`, await download(page, ".summary .save-all"));
   zip(folder, "-e", "page.zip", "page");
   indelscope(folder, "study", archive, "--out=command", `--effort=${effort}`);
@@ -54,18 +67,21 @@ async function compare(page, folder, archive, count, effort) {
 test("a zip gives the command's results, which outlast a reload until they are forgotten", async () => {
   const folder = mkdtempSync(`${tmpdir()}/indelscope-`);
   const page = await visit(`${(await host()).url}#study`);
-  assert.equal(await compare(page, folder, smallArchive(folder), 3, "quick"), 2);
+  assert.equal(await compare(page, folder, smallArchive(folder), 3, "quick", 1), 2);
   assert.match(await text(page, ".failed"), /^b\/tree\.nwk, line 1/);
   assert.match(await text(page, ".unpaired"), /notes\.txt/);
 
   await assertUsable(page);
 
   await page.reload();
-  await finished(page, 3);
+  await finished(page, 3, 1);
   await click(page, ".datasets th:first-child button");
   assert.deepEqual(await names(page), ["c", "b", "<img src=x>"]);
   await click(page, ".datasets tbody button");
-  await page.waitForSelector(".study .verdict");
+  assert.equal(await text(page, ".study .verdict .name"), "c");
+  await page.evaluate(() => history.back());
+  await page.waitForSelector(".datasets", { visible: true });
+  assert.deepEqual(await names(page), ["c", "b", "<img src=x>"]);
 
   page.once("dialog", (dialog) => dialog.accept());
   await click(page, ".forget");
@@ -87,10 +103,13 @@ async function ageStore() {
   const [keys, texts] = await Promise.all([settled(store.getAllKeys()), settled(store.getAll())]);
   const list = texts[keys.indexOf("list 1")];
   if (!list || JSON.parse(list).rows.some((row) => !row.report && !row.error)) return false;
-  const { version } = JSON.parse(texts.find((text) => text !== list));
+  const { version } = JSON.parse(texts.find((text) => text.includes('"verdict"')));
   const aged = (text) => text.replaceAll(` ${version} `, " 0.0.1 ").replaceAll(`"${version}"`, '"0.0.1"');
   store.clear();
-  await Promise.all(keys.map((key, index) => settled(store.put(aged(texts[index]), aged(key)))));
+  const { rows, unpaired } = JSON.parse(list);
+  texts[keys.indexOf("list 1")] = JSON.stringify({ rows, unpaired });
+  const put = (key, index) => key.startsWith("study") || settled(store.put(aged(texts[index]), aged(key)));
+  await Promise.all(keys.map(put));
   return true;
 }
 
@@ -101,16 +120,16 @@ test("an older release's study is shown, and redone on resuming", async () => {
   await upload(page, "#study-files", archive);
   await page.select(".study [name=effort]", "quick");
   await click(page, "#run-study");
-  await finished(page, 3);
+  await finished(page, 3, 1);
   await page.waitForFunction(ageStore, { polling: 200 });
 
   await page.reload();
-  await finished(page, 3);
+  await finished(page, 3, 1);
   assert.match(await text(page, ".study p.caution"), /another release \(0\.0\.1\)/);
   await upload(page, "#study-files", archive);
   await page.waitForFunction(() => document.querySelector(".tally").textContent.startsWith("0 of 3"));
   await click(page, "#run-study");
-  await finished(page, 3);
+  await finished(page, 3, 1);
   assert.equal(await page.$(".study p.caution"), null);
 
   await set(page, ".study [name=zipf_shape]", "3, 4");
@@ -124,29 +143,75 @@ test("the example study says that deletions dominate and that its groups differ,
   const page = await visit(`${(await host()).url}#study`);
   await click(page, "#example-study");
   await finished(page, 24);
-  const says = (pattern) =>
-    page.waitForFunction(
-      (source) => new RegExp(source).test(document.querySelector(".paragraph").textContent),
-      {},
-      pattern,
-    );
-  await says("^Deletions outnumber insertions.* as long in introns as in UTRs.* 24 data sets");
+  await says(page, ".paragraph", /^Deletions outnumber insertions.* as long in introns as in UTRs.* 24 data sets/);
   await page.waitForSelector("#study_comparisons canvas");
   assert.match(await text(page, ".unlike:not(:empty)"), /mean length/);
   await assertUsable(page);
 
   await page.type("[name=find]", "utr");
   await page.type("[name=group-of-found]", "<b>ends\n");
-  await says("as long in introns as in <b>ends");
+  await says(page, ".paragraph", /as long in introns as in <b>ends/);
   const rows = (await names(page)).map((name, row) => `${name};${row % 2 ? "odd" : "even"}\r\n`);
   writeFileSync(`${folder}/mine.csv`, `\ufeffGene;Class\r\n${rows.join("")}`);
   await upload(page, "#study-groups", `${folder}/mine.csv`);
-  await says("even to odd");
+  await says(page, ".paragraph", /even to odd|in even as in odd|in odd as in even/);
   await set(page, ".datasets tbody [name=group]", "third");
   await page.waitForFunction(() => document.querySelector(".notes").textContent.includes("third"));
   await page.reload();
   await finished(page, 24);
   assert.equal(await page.$eval(".datasets [name=group][aria-label$='13']", (box) => box.value), "third");
+});
+
+test("neither a second batch, a cancelled rerun nor another tab's Forget loses a study", async () => {
+  const folder = mkdtempSync(`${tmpdir()}/indelscope-`);
+  const { url } = await host();
+  const page = await visit(`${url}#study`);
+  await drop(page, ".masthead h1", smallArchive(folder));
+  await page.waitForSelector(".tally");
+  await page.select(".study [name=effort]", "quick");
+  await click(page, "#run-study");
+  await finished(page, 3, 1);
+  await click(page, ".datasets tbody button");
+  await page.waitForSelector(".study #events_on_tree canvas");
+  await page.click(".back");
+
+  await page.select(".study [name=effort]", "thorough");
+  await says(page, ".outdated", /quick effort/);
+  await click(page, "#run-study");
+  await click(page, ".study .cancel");
+  await finished(page, 3, 1);
+  await click(page, ".answer [type=checkbox]");
+  writeFileSync(`${folder}/study.zip`, await download(page, ".summary .save-all"));
+
+  indelscope(
+    root,
+    "infer",
+    "www/examples/zipf.fasta",
+    "www/examples/zipf.nwk",
+    "--aligner=none",
+    `--out=${folder}/run`,
+  );
+  await upload(page, "#study-files", `${folder}/run/run.indelscope`);
+  await says(page, ".tally", /^1 of 1 data set finished/);
+  await says(page, ".shelf", /2 of 3 data sets finished/);
+  await page.reload();
+  await says(page, ".tally", /^1 of 1 /);
+  assert.equal(await valueIn(page, ".study [name=aligner]"), "realign, like MAFFT");
+  await click(page, ".join-study");
+  await finished(page, 4, 1);
+
+  const other = await visit(`${url}#study`);
+  other.once("dialog", (dialog) => dialog.accept());
+  await click(other, ".forget");
+  await page.bringToFront();
+  await click(page, ".not-kept button");
+  await page.waitForSelector(".not-kept", { hidden: true });
+  await page.reload();
+  await finished(page, 4, 1);
+
+  await upload(page, "#study-files", `${folder}/study.zip`);
+  await finished(page, 3, 1);
+  assert.deepEqual(await download(page, ".summary .save-all"), readFileSync(`${folder}/study.zip`));
 });
 
 const archive = process.env.INDELSCOPE_ARCHIVE;

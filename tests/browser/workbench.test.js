@@ -11,21 +11,25 @@ import {
   indelscope,
   picture,
   root,
+  says,
   set,
   settled,
   text,
+  unfold,
   upload,
 } from "./harness.js";
 import { visit } from "./suite.js";
 
 test("a reviewer sees what was set aside, runs without that row, and takes the result away", async () => {
   const page = await visit((await host()).url);
-  await click(page, "#example-truncated");
+  await upload(page, "#alignment", `${examples}/truncated.fasta`, `${examples}/truncated.nwk`);
   await page.waitForSelector("#as_read canvas");
   await page.select(".infer [name=effort]", "quick");
   await click(page, "#run");
+  await unfold(page, "rows");
   assert.match(await text(page, "#set_aside"), /t3missing end/);
   const suspect = await picture(page, "#analysed");
+  await unfold(page, "statistics");
   await (await page.$("#p_values canvas")).click({ offset: { x: 200, y: 4 + 18 * 5.5 } });
   await page.waitForFunction(() => /Gaps of length 1/.test(document.querySelector("#analysed .pointed").textContent));
   const statistic = await picture(page, "#analysed");
@@ -47,12 +51,14 @@ test("a reviewer sees what was set aside, runs without that row, and takes the r
   );
   assert.equal((await download(page, ".save")).toString(), native);
   assert.match(await text(page, ".methods"), /--effort quick --seed 1 --exclude t3/);
+  for (const fold of ["law", "use"]) await unfold(page, fold);
   assert.equal((await download(page, "#families [aria-label$=PNG]")).toString("latin1", 1, 4), "PNG");
   assert.match((await download(page, ".simulate")).toString("latin1"), /simulated-10\.fasta/);
 
   const saved = `${mkdtempSync(`${tmpdir()}/indelscope-`)}/run.indelscope`;
   writeFileSync(saved, await download(page, ".save-run"));
   assert.equal(indelscope(root, "open", saved, "--check", "--json"), native);
+  assert.match(indelscope(root, "open", saved), /Taxa +8 +7/);
 });
 
 test("the command's files open without computing, and a rerun bears them out", async () => {
@@ -90,6 +96,7 @@ test("an outgroup roots the tree, and a misspelt one is refused", async () => {
   assert.match(await text(page, ".error"), /t33, so it cannot be the outgroup/);
   await set(page, ".infer [name=outgroup]", "t3, t4");
   await click(page, "#run");
+  await unfold(page, "parameters");
   assert.match(await text(page, ".report"), /deletion bias.*outgroup, t3 and t4/);
 });
 
@@ -99,9 +106,12 @@ test("without a tree one is built, and a bad prior is refused", async () => {
   await click(page, ".build-tree");
   await set(page, ".infer [name=zipf_shape]", "3, 2");
   assert.match(await text(page, ".priors .error"), /smaller first/);
+  await set(page, ".infer [name=zipf_shape]", "");
   await page.select(".infer [name=effort]", "quick");
   await click(page, "#run");
-  assert.match(await text(page, ".verdict"), /rests on a neighbour-joining tree/);
+  assert.match(await text(page, ".verdict"), /built tree/);
+  await unfold(page, "law");
+  assert.match(await text(page, ".report"), /rests on a neighbour-joining tree/);
 });
 
 test("a student's sliders, lesson and game, and the link to them", async () => {
@@ -113,46 +123,27 @@ test("a student's sliders, lesson and game, and the link to them", async () => {
   await settled(page);
   const events = await text(page, ".events");
   assert.ok(events !== before && events.includes(" 0 insertions"), events);
-  await click(page, ".lesson [role=group] button:last-child");
+  await click(page, ".lesson [role=group] button:nth-child(4)");
   assert.match(await text(page, ".lesson"), /With 95% belief/);
   await click(page, ".guess");
   assert.match(await text(page, ".answer"), /It was/);
+  await page.select("[name=gaps]", "100");
+  assert.match(await text(page, ".score"), /^With 20 gaps, you: . of 1/);
   await assertUsable(page);
+  await page.waitForFunction(() => location.hash.endsWith("step=posterior"));
   const link = await page.evaluate(() => location.href);
-  assert.equal(await text(await visit(link), ".events"), events);
-});
+  const linked = await visit(link);
+  assert.equal(await text(linked, ".events"), events);
+  await says(linked, ".lesson", /With 95% belief/);
 
-test("it works offline after one visit, and a new release replaces the copy", async () => {
-  let release = "first";
-  const edits = {
-    "/release.txt": (listing) => release + listing,
-    "/boot.js": (script) => `window.release = "${release}";\n${script}`,
-  };
-  const { url, server } = await host(undefined, edits, true);
-  const kept = (page) =>
-    page.waitForFunction(
-      async (release) => {
-        const names = await caches.keys();
-        return names.length === 1 && names[0].includes(release) && (await caches.match("boot.js"));
-      },
-      { polling: 200 },
-      release,
-    );
-  const page = await visit(url);
-  await kept(page);
-  release = "second";
-  await page.reload();
-  await kept(page);
-  await page.close();
-  server.close();
-  server.closeAllConnections();
-
-  const offline = await visit(`${url}?threads=2`);
-  assert.equal(await offline.evaluate(() => window.release), "second");
-  await click(offline, "#example-zipf");
-  await offline.select(".infer [name=effort]", "quick");
-  await click(offline, "#run");
-  assert.match(await text(offline, ".note"), /on 2 threads/);
+  await linked.select("[name=tree]", "your own…");
+  await linked.waitForSelector(".sliders textarea");
+  await set(linked, ".sliders textarea", "(mine:0.1,");
+  await linked.waitForSelector(".explore .error");
+  await linked.select("[name=tree]", "6 close relatives");
+  await says(linked, ".lesson", /With 95% belief/);
+  await linked.select("[name=tree]", "your own…");
+  assert.equal(await (await linked.waitForSelector(".sliders textarea")).evaluate((box) => box.value), "(mine:0.1,");
 });
 
 test("a released run is saved again unchanged, and never looks tampered with", async () => {

@@ -12,7 +12,7 @@ use indelscope::input::{Dataset, Preparation};
 use indelscope::model::Kind::{self, Deletion, Insertion};
 use indelscope::model::{Family, Parameters, Substitution};
 use indelscope::pipeline::batch::{Batch, Source};
-use indelscope::report::{Effort, Event, EventFilter, EventsChoice, Report, SURE, Settings};
+use indelscope::report::{Effort, Event, EventFilter, EventsChoice, FollowUp, Report, SURE, Settings};
 use indelscope::run::{Saved, analyse};
 use std::collections::HashMap;
 use std::ops::{ControlFlow, Range};
@@ -202,9 +202,12 @@ fn an_edited_history_gives_no_panic() {
 fn events_can_be_left_out_and_older_runs_have_none() {
     let [with, without] =
         [EventsChoice::Auto, EventsChoice::Never].map(|events| example(Settings { events, ..Settings::default() }).0);
-    assert_eq!((&with.families, without.events.is_none(), without.with_events()), (&without.families, true, None));
+    assert_eq!(
+        (&with.families, without.events.is_none(), without.follow_up(&FollowUp::WithEvents, &without.settings)),
+        (&without.families, true, None)
+    );
     let old = Saved::open(file(&path("tests/data/runs/format-1.indelscope"))).unwrap().report;
-    assert!(old.history().is_none() && old.with_events().is_none());
+    assert!(old.history().is_none() && old.follow_up(&FollowUp::WithEvents, &old.settings).is_none());
     let message = refusal(&mut command("infer www/examples/zipf.fasta www/examples/zipf.nwk --reference nobody"));
     assert!(message.contains("called nobody, so it cannot be the reference"), "{message}");
 }

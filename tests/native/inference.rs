@@ -48,7 +48,7 @@ fn lengths_with_a_second_hump_are_a_poor_fit() {
     assert_eq!((report.verdict, report.adequacy.fits), (Verdict::PoorFit, false));
     // The grid's neighbours of 20 are 16 and 25.
     let centre = report.adequacy.hump.unwrap().length;
-    assert!((16..=25).contains(&centre) && report.summary.contains(&format!("about {centre} residues long")));
+    assert!((16..=25).contains(&centre) && report.summary.contains(&format!("near {centre} residues")));
 }
 
 #[test]

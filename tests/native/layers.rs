@@ -12,7 +12,7 @@ const LAYERS: [&str; 8] = [
     "report alignment_view",
     "input pipeline simulate summary align ancestry",
     "model formats",
-    "tree alignment numbering alphabet genetic_code numeric random error limits progress processor wording",
+    "tree alignment numbering alphabet genetic_code numeric random error limits progress processor wording glossary typed",
 ];
 
 type Imports = BTreeMap<String, BTreeSet<String>>;

@@ -160,19 +160,19 @@ fn the_example_shows_its_truth_through_the_command() {
     let bias = interval(&summary["pooled"]["deletion_bias"]);
     assert!(bias.low > 1.0 && bias.holds(2.5) && summary["pooled"]["total_rate"]["spread"].is_f64());
     let ratios = &summary["comparisons"][0];
-    assert_eq!(ratios["groups"], serde_json::json!(["UTRs", "introns"]));
-    assert!(interval(&ratios["mean_length"]).high < 1.0 && interval(&ratios["deletion_bias"]).holds(1.0));
+    assert_eq!(ratios["groups"], serde_json::json!(["introns", "UTRs"]));
+    assert!(interval(&ratios["mean_length"]).low > 1.0 && interval(&ratios["deletion_bias"]).holds(1.0));
     let rows = tsv(&fs::read(at("out/study.tsv")).unwrap());
     let odd = rows.iter().filter(|row| !row["disagrees"].is_empty());
     assert_eq!(Vec::from_iter(odd.map(|row| [&row["dataset"], &row["group"]])), [["UTRs/simulated 19", "UTRs"]]);
-    assert!(fs::read_to_string(at("out/study_simulators/group2_introns/alisim.sh")).unwrap().contains("POW{"));
+    assert!(fs::read_to_string(at("out/study_simulators/group1_introns/alisim.sh")).unwrap().contains("POW{"));
 
     fs::write(at("mine.csv"), "simulated 01,<i>\nsimulated 02,<i>\nsimulated 03,=b\nsimulated 04,=b\n").unwrap();
     stdout(&mut run("--groups mine.csv"));
     let html = fs::read_to_string(at("out/study.html")).unwrap();
     assert!(html.contains("&lt;i&gt;") && !html.contains("<i>") && html.contains("In no group: 20 data sets"));
     assert_eq!(tsv(&fs::read(at("out/study_comparisons.tsv")).unwrap())[0]["over"], "'=b");
-    assert!(!at("out/study_simulators/group2_introns/alisim.sh").exists());
+    assert!(!at("out/study_simulators/group1_introns/alisim.sh").exists());
     fs::write(at("mine.csv"), "simulated 01,a\nsimulated 01,b\n").unwrap();
     assert!(refusal(&mut run("--groups mine.csv")).contains("mine.csv, line 2"));
 }

@@ -134,6 +134,8 @@ fn only_this_releases_report_spares_a_data_set_its_run() {
         let stored = |pair: &Pair| {
             let mut report = Report { version: version.into(), settings: settings.clone(), ..saved_report() };
             report.input.checksum = pair.checksum();
+            report.input.alignment_file = pair.alignment.name.clone();
+            report.input.tree_file = pair.tree.as_ref().map(|tree| tree.name.clone());
             Some(Rc::new(report.into()))
         };
         let mut study = Study::from_files(study::example()[..2].to_vec()).unwrap();
@@ -198,4 +200,39 @@ fn the_workflow_takes_odd_names_and_archives_and_refuses_a_mistyped_option() {
         rows.iter().map(|row| [&*row["dataset"], &row["error"]]).collect::<Vec<_>>(),
         [["a{b}", ""], ["packed/geometric", ""]]
     );
+}
+
+#[test]
+fn a_list_of_format_1_opens_with_its_settings_groups_and_failures() {
+    let list = fs::read(path("tests/data/studies/format-1.json")).unwrap();
+    let list = File::new("download/study_manifest.json", list);
+    let report = File::new(format!("download/{}", study::report_path("a/gene2")), saved_report().to_json());
+    let study = Study::from_files(vec![list.clone(), report]).unwrap();
+    assert_eq!(study.tally(), "1 of 2 data sets finished, 1 failed");
+    assert_eq!((study.settings.as_ref().unwrap().seed, study.group_of("b/gene10")), (7, Some("two")));
+    assert_eq!((study.filters.len(), &*study.unpaired[0].file), (1, "notes.txt"));
+    // Without its report a data set is unfinished, and still listed.
+    assert_eq!(Study::from_files(vec![list]).unwrap().tally(), "0 of 2 data sets finished, 1 failed");
+}
+
+#[test]
+fn a_study_opens_its_own_output_as_the_same_study() {
+    let folder = tempfile::tempdir().unwrap();
+    let [data, out, again] = ["data", "out", "again"].map(|name| folder.path().join(name));
+    lay_out(&data);
+    assert_eq!(study(&data, &out, "--filter unique-gaps"), study(&out, &again, ""));
+    for name in ["study.tsv", "study_manifest.json"] {
+        assert_eq!(fs::read_to_string(out.join(name)).unwrap(), fs::read_to_string(again.join(name)).unwrap());
+    }
+}
+
+#[test]
+fn a_saved_run_counts_and_names_sort_by_their_numbers() {
+    let run = fs::read(path("tests/data/runs/format-1.indelscope")).unwrap();
+    let mut other = saved_report();
+    other.input.checksum = "other data".into();
+    let files = vec![File::new("gene10.indelscope", run), File::new("gene2.json", other.to_json())];
+    let study = Study::from_files(files).unwrap();
+    assert_eq!(Vec::from_iter(study.entries().iter().map(|entry| &entry.name)), ["gene2", "gene10"]);
+    assert_eq!(study.tally(), "2 of 2 data sets finished");
 }

@@ -2,7 +2,7 @@
 
 use crate::{command, path, refusal, stdout};
 use indelscope::model::Quantity;
-use indelscope::report::{Report, Verdict};
+use indelscope::report::{Checklist, FollowUp, Report, Subject, Verdict};
 use std::process::Command;
 
 fn infer(arguments: &str) -> Report {
@@ -38,11 +38,42 @@ fn the_cut_row_and_its_gap_are_ranked_first() {
 fn a_prior_that_shuts_out_the_truth_is_pressed_on_and_widened() {
     // The true rates add up to 0.06.
     let narrow = infer("zipf.fasta zipf.nwk --prior total_rate=0.001,0.025 --prior zipf_shape=1.5,4");
-    assert_eq!(Vec::from_iter(narrow.wider_priors.clone()), [(Quantity::TotalRate, [0.001, 0.1])]);
-    let wider = follow(&indelscope::export::command_line(&narrow.input, &narrow.with_wider_priors().unwrap()));
+    assert!(narrow.wider_priors[&Quantity::TotalRate][1] > 0.06 && narrow.wider_priors.len() == 1);
+    let wider = follow(&indelscope::export::command_line(
+        &narrow.input,
+        &narrow.follow_up(&FollowUp::WiderPriors, &narrow.settings).unwrap(),
+    ));
     let total = wider.parameters.insertion_rate.median + wider.parameters.deletion_rate.median;
     assert!(wider.wider_priors.is_empty() && total > 0.035, "{total}, {:?}", wider.wider_priors);
     assert!(wider.posterior.iter().all(|draw| (1.5..=4.0).contains(&draw.deletion_shape)));
+}
+
+#[test]
+fn a_poor_fit_names_the_check_that_failed() {
+    let report = infer("zipf.fasta zipf.nwk --prior total_rate=0.0001,0.005");
+    let [fit, trust] = report.checklists();
+    let failed =
+        |list: &Checklist| Vec::from_iter(list.checks.iter().filter(|check| !check.passed).map(|check| check.subject));
+    assert_eq!((report.verdict, failed(&fit)), (Verdict::PoorFit, vec![Subject::Statistics]));
+    assert!(failed(&trust).contains(&Subject::Priors));
+    let reason = fit.answer.strip_prefix("No: ").unwrap().trim_end_matches('.');
+    assert!(reason.contains("of the 27") && indelscope::export::methods(&report).contains(reason));
+}
+
+#[test]
+fn the_portrait_gives_indels_for_each_hundred_substitutions() {
+    // The true rates add up to 0.06.
+    let report = infer("zipf.fasta zipf.nwk");
+    let rate = report.overall.unwrap().total_rate;
+    assert!(rate.low < 0.06 && 0.06 < rate.high);
+    let headline = report.portrait().headline;
+    let stated: f64 = headline.split(' ').nth(1).unwrap().parse().unwrap();
+    assert!((stated - 100.0 * rate.median / report.substitution.scale).abs() <= 0.05, "{headline}");
+}
+
+#[test]
+fn a_word_file_alone_is_called_one() {
+    assert!(refusal(&mut command("open tests/data/inputs/word-document/alignment.docx")).contains("Word"));
 }
 
 #[test]

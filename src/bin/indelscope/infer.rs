@@ -71,6 +71,9 @@ pub struct Reading {
     /// Leave out these sequences, such as the suspects that a run named
     #[arg(long, value_name = "NAME[,NAME...]", allow_hyphen_values = true)]
     exclude: Vec<String>,
+    /// Take this row for this tip, although their names differ. May be given several times
+    #[arg(long, value_name = "ROW=TIP", value_parser = row_and_tip, allow_hyphen_values = true)]
+    pair: Vec<[String; 2]>,
     /// Root the tree on the branch to these sequences. The deletion bias hangs on the root
     #[arg(long, value_name = "NAME[,NAME...]", allow_hyphen_values = true)]
     outgroup: Vec<String>,
@@ -87,12 +90,18 @@ impl Reading {
         let &Self { scale_tree, genetic_code, .. } = self;
         Settings {
             exclude: self.exclude.clone(),
+            pairs: self.pair.clone(),
             outgroup: self.outgroup.clone(),
             scale_tree,
             genetic_code,
             ..Settings::default()
         }
     }
+}
+
+/// A row's description may hold a `=`, as UniProt's do.
+fn row_and_tip(text: &str) -> Result<[String; 2], &'static str> {
+    text.rsplit_once('=').map(|(row, tip)| [row.into(), tip.into()]).ok_or("expected ROW=TIP")
 }
 
 #[derive(Clone, Copy)]
@@ -129,5 +138,5 @@ pub fn run(Arguments { alignment, tree, build_tree, reference, options, output }
     let dataset = inputs.dataset(&settings)?;
     let destination = output.prepare([&alignment].into_iter().chain(&tree))?;
     let (report, view) = analyse(dataset, &settings, &mut progress::monitor())?;
-    destination.deliver_run(&Run { inputs, report, view })
+    destination.deliver_run(&Run { inputs, report, view, earlier: None })
 }

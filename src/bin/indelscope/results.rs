@@ -7,7 +7,7 @@ use indelscope::alignment_view::AlignmentView;
 use indelscope::export::{self, command_line};
 use indelscope::formats::File;
 use indelscope::model::Family;
-use indelscope::report::{History, Report};
+use indelscope::report::{FollowUp, History, Report};
 use indelscope::run::{FILE_NAME, Run, Saved};
 use indelscope::wording::capitalised;
 use std::path::{Path, PathBuf};
@@ -73,7 +73,7 @@ fn reconstruct(folder: &Path) -> Option<Vec<File>> {
 
 impl Destination {
     pub fn deliver_run(self, run: &Run) -> anyhow::Result<()> {
-        self.deliver(&run.report, run.view.as_ref(), || File::new(FILE_NAME, run.save()))
+        self.deliver(&run.report, None, run.view.as_ref(), || File::new(FILE_NAME, run.save()))
     }
 
     pub fn deliver_saved(mut self, saved: &Saved) -> anyhow::Result<()> {
@@ -83,18 +83,21 @@ impl Destination {
             // A report alone cannot make these again.
             export::paths_of_alignment().chain([FILE_NAME]).for_each(|name| folder.keep(name));
         }
-        self.deliver(&saved.report, saved.view.as_ref(), || File::new(name_of(saved), saved.file.bytes.clone()))
+        self.deliver(&saved.report, saved.earlier.as_ref(), saved.view.as_ref(), || {
+            File::new(name_of(saved), saved.file.bytes.clone())
+        })
     }
 
     /// `source` is the file that the report can be opened from again.
     fn deliver(
         self,
         report: &Report,
+        earlier: Option<&Report>,
         view: Option<&AlignmentView>,
         source: impl FnOnce() -> File,
     ) -> anyhow::Result<()> {
         // Each of the two outputs is tried even if the other fails, so that the result is not lost.
-        let printed = files::print(&if self.json { report.to_json() } else { readable(report) });
+        let printed = files::print(&if self.json { report.to_json() } else { readable(report, earlier) });
         if let Some(folder) = self.folder {
             let source = source();
             let mut files = as_files(export::files(report, view));
@@ -106,7 +109,7 @@ impl Destination {
     }
 }
 
-fn readable(report: &Report) -> String {
+fn readable(report: &Report, earlier: Option<&Report>) -> String {
     let family = |family: Family| {
         let p = report.families[family];
         let error = report.family_errors[family];
@@ -122,6 +125,7 @@ fn readable(report: &Report) -> String {
             report.verdict.name(),
             paragraph(&format!("{} {}", report.summary, report.explanation))
         ),
+        paragraph(&report.portrait().headline),
         format!("Probabilities, with Monte Carlo errors\n{}", Family::ALL.map(family).join("\n")),
         paragraph(&report.variant_sentence()),
         format!("Parameters: medians and 95% intervals\n{}", estimates.join("\n")),
@@ -133,13 +137,15 @@ fn readable(report: &Report) -> String {
         paragraph(&report.validation_sentence()),
         paragraph(&report.run_sentence()),
     ]);
+    parts.extend(earlier.map(|earlier| report.beside(earlier).text().trim_end().to_owned()));
     parts.extend(report.cautions().iter().map(caution));
     let offers = [
-        ("without the suspects", report.without(&report.suspects)),
-        ("with wider priors", report.with_wider_priors()),
-        ("with the events, which were left out for the data's size", report.with_events()),
+        ("without the suspects", report.without_suspects()),
+        ("with wider priors", FollowUp::WiderPriors),
+        ("with the events, which were left out for the data's size", FollowUp::WithEvents),
     ];
-    for (how, settings) in offers {
+    for (how, change) in offers {
+        let settings = report.follow_up(&change, &report.settings);
         parts.extend(
             settings.map(|settings| format!("To run again {how}:\n  {}", command_line(&report.input, &settings))),
         );

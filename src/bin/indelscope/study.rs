@@ -86,7 +86,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     }
     drop(monitor);
 
-    let summary = study.summary(&arguments.filter);
+    let filters = if arguments.filter.is_empty() { &study.filters } else { &arguments.filter };
+    let summary = study.summary(filters);
     folder.close(&study, &summary)?;
     let print = if arguments.json { study_output::print_json } else { study_output::print_text };
     Ok(print(&study, &summary)?)

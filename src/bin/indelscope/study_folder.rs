@@ -9,7 +9,7 @@ use indelscope::RunError;
 use indelscope::export;
 use indelscope::formats::File;
 use indelscope::report::Report;
-use indelscope::study::{Digest, Finished, Outcome, Pair, Study, Summary, Whole, report_path};
+use indelscope::study::{Digest, Finished, Outcome, Pair, Study, Summary, report_path};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -26,7 +26,7 @@ impl StudyFolder {
     pub fn stored(&self, pair: &Pair) -> impl Iterator<Item = Rc<Finished>> + use<> {
         let path = self.0.join(&report_path(&pair.name));
         let reports = [path.clone(), hidden(&path)].into_iter().filter_map(|path| read_report(&path));
-        reports.map(move |report| Rc::new(filed(&report, path.clone())))
+        reports.map(move |report| Rc::new(Finished::filed(Digest::new(&report), path.clone())))
     }
 
     /// Takes in the reports that a study resumed with, and refuses it if the rest would replace an input.
@@ -54,7 +54,7 @@ impl StudyFolder {
             Err(_) if read_report(&path).is_some() => set_aside(&path).map_err(WriteError::at(&path))?,
             Err(_) => {}
         }
-        Ok(result.map(|report| filed(&report, path)).into())
+        Ok(result.map(|report| Finished::filed(Digest::new(&report), path)).into())
     }
 
     pub fn close(mut self, study: &Study, summary: &Summary) -> anyhow::Result<()> {
@@ -66,10 +66,6 @@ impl StudyFolder {
             |path: &Path| if path.starts_with(&reports) { set_aside(path) } else { std::fs::remove_file(path) };
         Ok(self.0.close(discard)?)
     }
-}
-
-fn filed(report: &Report, path: PathBuf) -> Finished {
-    Finished { digest: Digest::new(report), whole: Whole::Filed(path) }
 }
 
 fn hidden(path: &Path) -> PathBuf {

@@ -5,7 +5,7 @@ use anyhow::{Context, bail};
 use indelscope::formats::{Content, File};
 use indelscope::limits;
 use indelscope::report::Report;
-use indelscope::study::{Digest, Finished, Outcome, Unpaired, Whole};
+use indelscope::study::{Digest, Finished, Outcome, Unpaired};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
@@ -50,7 +50,7 @@ pub fn gather(inputs: &[PathBuf], out: Option<&Path>) -> anyhow::Result<Gathered
                     gathered.files.push(File::new(&name, file.bytes));
                 }
                 Ok(Found::Report(digest)) => {
-                    let finished = Finished { digest: *digest, whole: Whole::Filed(path) };
+                    let finished = Finished::filed(*digest, path);
                     gathered.reports.push((name.clone(), Outcome::Report(finished.into())));
                 }
                 Err(error) => {

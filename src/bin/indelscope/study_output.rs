@@ -90,7 +90,7 @@ fn dataset_lines(study: &Study, summary: &Summary) -> Vec<String> {
                 ));
             }
             Some(Outcome::Error(error)) => lines.push(format!("{name:width$}  error: {error}")),
-            None => {}
+            None => lines.push(format!("{name:width$}  unfinished")),
         }
     }
     lines

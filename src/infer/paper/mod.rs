@@ -165,6 +165,7 @@ fn weigh(runner: &mut SimulationRunner, rows: &[Vec<u8>], prior: &Prior, effort:
         model,
         parameters: estimates::estimate(prior, &averaged, family, &of_family),
         deletion_bias: DeletionBias::of(&averaged),
+        overall: crate::report::Overall::of(&averaged, prior),
         log_moments: None,
         cautions: pressed.cautions,
         wider_priors: pressed.wider,

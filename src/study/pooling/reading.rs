@@ -15,6 +15,9 @@ use libm::{exp, log};
 const NARROWING: f64 = 0.9;
 /// A gene that says next to nothing gets this error, which leaves it a hundredth of a usual gene's weight.
 const LARGEST_ERROR: f64 = 5.0;
+/// A posterior that presses on its prior shows only a slope, which must not be followed for ever. The likelihood's peak
+/// is kept within so many of its errors from the posterior's mean.
+const FURTHEST: f64 = 2.5;
 /// The posterior is summed over so many points, within so many deviations of its mean.
 const POINTS: usize = 40;
 const REACH: f64 = 5.0;
@@ -88,7 +91,8 @@ fn likelihood(mean: f64, deviation: f64, prior: &Density) -> (f64, f64) {
             break;
         }
     }
-    let precision = (-2.0 * curvature / square(deviation)).max(1.0 / square(LARGEST_ERROR));
+    let least = (1.0 / square(LARGEST_ERROR)).max(square(slope / deviation / FURTHEST));
+    let precision = (-2.0 * curvature / square(deviation)).max(least);
     (mean + slope / deviation / precision, 1.0 / precision.sqrt())
 }
 
@@ -96,6 +100,15 @@ fn likelihood(mean: f64, deviation: f64, prior: &Density) -> (f64, f64) {
 mod tests {
     use super::*;
     use crate::model::Prior;
+
+    #[test]
+    fn a_posterior_against_its_priors_end_is_not_read_as_far_beyond_it() {
+        let prior = Prior::published(100, 100);
+        let density = Density::new(Measure::TotalRate, &prior, &LengthPriors::new(&prior), &[1.0; 3].into());
+        // An exponential law below the end has its mean as its deviation.
+        let (centre, _) = likelihood(density.range[1] - 0.1, 0.1, &density);
+        assert!((0.0..1.0).contains(&(centre - density.range[1])), "{centre}");
+    }
 
     #[test]
     fn a_likelihood_is_recovered_from_its_posterior_under_any_prior() {

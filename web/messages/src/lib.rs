@@ -9,7 +9,7 @@ use indelscope::input::Overview;
 use indelscope::progress::Progress;
 use indelscope::report::Report;
 use indelscope::report::Settings;
-use indelscope::run::Inputs;
+use indelscope::run::{Inputs, Mendable};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::JsValue;
@@ -54,10 +54,12 @@ pub enum Response {
     Deletions(Box<DeletionReport>, [Handle; 2]),
     /// The input is at fault, and this is the message for the user.
     Failed(String),
-    /// The same for an inspection, with the few rows that the run could go on without.
-    Mendable(String, Vec<String>),
+    /// The same for an inspection, with what could be done about it.
+    Mendable(Mendable),
     /// The worker died, so the same request may succeed another time.
     Crashed(String),
+    /// The worker could not be fetched, so no request will succeed until it can.
+    Unreachable(String),
 }
 
 /// 64-bit integers travel as `BigInt`, since a JavaScript number cannot hold every seed.

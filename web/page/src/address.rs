@@ -6,9 +6,11 @@ use gloo_utils::window;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
+pub const TABS: [&str; 5] = ["infer", "study", "explore", "gaps", "deletions"];
+
 #[derive(Clone)]
 pub struct Address {
-    pub tab: String,
+    pub tab: &'static str,
     /// What follows the `?`. Each visit to an address gives a new value, even for the same text.
     pub query: Shared<String>,
 }
@@ -16,7 +18,17 @@ pub struct Address {
 fn current() -> Address {
     let fragment = window().location().hash().unwrap_or_default();
     let (tab, query) = fragment.split_once('?').unwrap_or((&fragment, ""));
-    Address { tab: tab.trim_start_matches('#').to_owned(), query: Shared::new(query.to_owned()) }
+    let tab = TABS.into_iter().find(|&known| known == tab.trim_start_matches('#')).unwrap_or(TABS[0]);
+    Address { tab, query: Shared::new(query.to_owned()) }
+}
+
+pub fn shown_tab() -> &'static str {
+    current().tab
+}
+
+/// As a link would, so that Back returns.
+pub fn go_to(fragment: &str) {
+    let _ = window().location().set_hash(fragment);
 }
 
 #[hook]

@@ -14,6 +14,8 @@ use yew::prelude::*;
 /// A new worker is then tried, and in the end one thread.
 const POOL_PATIENCE_MS: u32 = 6_000;
 const POOL_ATTEMPTS: u32 = 3;
+/// What `www/worker.js` gives as the cause when it cannot fetch the library.
+const UNREACHABLE: &str = "unreachable";
 
 /// Keeps a worker busy with `request`: a new one replaces the last, and `None` cancels it. Responses come with the
 /// request that they answer. The worker is fetched and started at the first request.
@@ -129,9 +131,8 @@ impl Engine {
             EventListener::new(
                 &worker,
                 "error",
-                handler(|engine, event| {
-                    engine.fail(&event.dyn_ref().map_or("the worker could not be loaded".into(), ErrorEvent::message));
-                }),
+                // A script that could not be fetched gives a plain event.
+                handler(|engine, event| engine.fail(&event.dyn_ref().map_or(UNREACHABLE.into(), ErrorEvent::message))),
             ),
         ];
         self.0.borrow_mut().connection =
@@ -159,11 +160,19 @@ impl Engine {
 
     fn fail(&self, cause: &str) {
         let State { job, .. } = self.0.take();
-        if let Some(Job { listener, .. }) = job {
-            listener.emit(Response::Crashed(format!(
+        let response = match cause {
+            UNREACHABLE => Response::Unreachable(
+                "The part of indelscope that computes could not be fetched. Check the connection, and run again. Your \
+                 inputs are kept."
+                    .into(),
+            ),
+            _ => Response::Crashed(format!(
                 "The computation stopped unexpectedly, perhaps for lack of memory. Your inputs are kept, and you can \
                  run again. The cause given was: {cause}"
-            )));
+            )),
+        };
+        if let Some(Job { listener, .. }) = job {
+            listener.emit(response);
         }
     }
 }

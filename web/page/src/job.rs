@@ -38,7 +38,9 @@ impl Reducible for Job {
                         running.advance(progress, threads);
                         Self::Running(answered, running)
                     }
-                    Response::Failed(message) | Response::Crashed(message) => Self::Failed(message),
+                    Response::Failed(message) | Response::Crashed(message) | Response::Unreachable(message) => {
+                        Self::Failed(message)
+                    }
                     answer => Self::Done(Shared::new(answer), running.took()),
                 }
             }
@@ -48,6 +50,10 @@ impl Reducible for Job {
 }
 
 impl Job {
+    pub fn answer(&self) -> Option<&Shared<Response>> {
+        if let Self::Done(answer, _) = self { Some(answer) } else { None }
+    }
+
     pub fn is_running(&self) -> bool {
         matches!(self, Self::Running(..))
     }

@@ -10,23 +10,24 @@ mod files;
 mod gaps;
 mod infer;
 mod job;
+mod storage;
 mod study;
 
+use address::TABS;
 use yew::prelude::*;
-
-const TABS: [&str; 5] = ["infer", "study", "explore", "gaps", "deletions"];
 
 #[component]
 pub fn App() -> Html {
     let address = address::use_address();
-    let shown = TABS.into_iter().find(|&tab| tab == address.tab).unwrap_or(TABS[0]);
+    let shown = address.tab;
+    let query = |tab: &str| (tab == shown).then(|| address.query.clone());
     let visited = use_mut_ref(|| vec![TABS[0]]);
     visited.borrow_mut().retain(|&tab| tab != shown);
     visited.borrow_mut().push(shown);
     let sent = use_state(|| None);
     let on_send = use_callback(sent.setter(), |pair, sent| {
         sent.set(Some(components::Shared::new(pair)));
-        let _ = gloo_utils::window().location().set_hash("gaps");
+        address::go_to("gaps");
     });
     let panel = |tab: &'static str, contents: Html| {
         html! { <div class={tab} hidden={tab != shown}>if visited.borrow().contains(&tab) { { contents } }</div> }
@@ -47,8 +48,8 @@ pub fn App() -> Html {
             </header>
             <main>
                 { panel("infer", html! { <infer::InferTab {on_send} /> }) }
-                { panel("study", html! { <study::StudyTab /> }) }
-                { panel("explore", html! { <explore::ExploreTab query={(shown == "explore").then(|| address.query.clone())} /> }) }
+                { panel("study", html! { <study::StudyTab query={query("study")} /> }) }
+                { panel("explore", html! { <explore::ExploreTab query={query("explore")} /> }) }
                 { panel("gaps", html! { <gaps::GapsTab sent={(*sent).clone()} /> }) }
                 { panel("deletions", html! { <deletions::DeletionsTab /> }) }
             </main>

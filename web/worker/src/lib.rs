@@ -56,10 +56,7 @@ fn answer(request: Request, monitor: Monitor) -> Result<Response, Box<dyn Error>
     Ok(match request {
         Request::Inspect(inputs, settings) => match inputs.inspect(&settings) {
             Ok((overview, view)) => Response::Overview(Box::new(overview), view),
-            Err(error) => match error.dispensable_rows() {
-                Some(rows) => Response::Mendable(error.to_string(), rows.into()),
-                None => Response::Failed(error.to_string()),
-            },
+            Err(error) => Response::Mendable(error.into()),
         },
         Request::Infer(inputs, settings) => {
             let (report, view) = analyse(inputs.dataset(&settings)?, &settings, monitor)?;

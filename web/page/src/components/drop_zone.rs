@@ -1,31 +1,67 @@
 //! Two ways to bring files: dropping and picking.
 
+use crate::address;
 use crate::files::{self, Receiver};
+use gloo_events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct DropZoneProps {
     pub on_files: Receiver,
+    /// While one of these tabs is shown, it also takes what is dropped on no zone. The first is then shown.
+    #[prop_or_default]
+    pub tabs: &'static [&'static str],
     pub children: Html,
 }
 
+/// Dragged text is left to the boxes.
+fn has_files(event: &DragEvent) -> bool {
+    event.data_transfer().is_some_and(|transfer| transfer.types().includes(&"Files".into(), 0))
+}
+
+/// The innermost zone takes a drop, and marks it as taken.
+fn take(event: &DragEvent, receiver: &Receiver) -> bool {
+    let transfer = event.data_transfer().filter(|_| has_files(event) && !event.default_prevented());
+    let Some(transfer) = transfer else { return false };
+    event.prevent_default();
+    files::read(files::dropped(&transfer), receiver.clone());
+    true
+}
+
 #[component]
-pub fn DropZone(DropZoneProps { on_files, children }: &DropZoneProps) -> Html {
+pub fn DropZone(DropZoneProps { on_files, tabs, children }: &DropZoneProps) -> Html {
     let dragging = use_state_eq(|| false);
+    use_effect_with((on_files.clone(), *tabs), |(on_files, tabs)| {
+        let listen = |kind: &'static str, handle: fn(&DragEvent, &Receiver, &str)| {
+            let on_files = on_files.clone();
+            let tabs = *tabs;
+            let options = EventListenerOptions::enable_prevent_default();
+            EventListener::new_with_options(&gloo_utils::window(), kind, options, move |event| {
+                if tabs.contains(&address::shown_tab()) && has_files(event.unchecked_ref()) {
+                    handle(event.unchecked_ref(), &on_files, tabs[0]);
+                }
+            })
+        };
+        let listeners = [
+            listen("dragover", |event, _, _| event.prevent_default()),
+            listen("drop", |event, on_files, tab| {
+                if take(event, on_files) && address::shown_tab() != tab {
+                    address::go_to(tab);
+                }
+            }),
+        ];
+        move || drop(listeners)
+    });
     let hover = |over: bool| {
         let dragging = dragging.setter();
-        move |event: DragEvent| {
-            event.prevent_default();
-            dragging.set(over);
-        }
+        move |event: DragEvent| dragging.set(over && has_files(&event))
     };
     let leave = hover(false);
     let on_files = on_files.clone();
     let ondrop = move |event: DragEvent| {
-        if let Some(transfer) = event.data_transfer() {
-            files::read(files::dropped(&transfer), on_files.clone());
-        }
+        take(&event, &on_files);
         leave(event);
     };
     html! {

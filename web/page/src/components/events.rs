@@ -1,14 +1,15 @@
 //! Which indels happened where: the tree with their marks beside the alignment, and their table.
 
-use super::fields::{TextBox, choice, field};
-use super::{Shared, TableCard, Viewer};
+use super::fields::{choice, field};
+use super::{Fold, Shared, TableCard, Typed, Viewer};
 use crate::files::download;
 use indelscope::alignment_view::AlignmentView;
 use indelscope::export;
 use indelscope::formats::archive::pack;
 use indelscope::model::Kind;
-use indelscope::plot::alignment::EVENTS;
-use indelscope::report::{EventFilter, History, Report, Settings};
+use indelscope::plot::alignment::{ANALYSED, EVENTS};
+use indelscope::report::{EventFilter, FollowUp, History, Report};
+use indelscope::typed::whole_number;
 use indelscope::wording::count;
 use yew::prelude::*;
 
@@ -16,18 +17,32 @@ use yew::prelude::*;
 pub struct Props {
     pub report: Shared<Report>,
     pub view: Option<Shared<AlignmentView>>,
-    pub on_follow_up: Option<Callback<Settings>>,
+    pub on_follow_up: Option<Callback<FollowUp>>,
+    /// Stands beside the tree and the alignment.
+    pub card: Html,
+    /// Comes between those and the tables.
+    pub children: Html,
 }
 
 /// It must be made anew for each report.
 #[component]
-pub fn EventsView(Props { report, view, on_follow_up }: &Props) -> Html {
-    let marked = use_memo((view.clone(), report.clone()), |(view, report)| {
-        view.as_ref()?.with_set_aside(&report.set_aside).with_events(&report.history()?).map(Shared::new)
+pub fn EventsView(Props { report, view, on_follow_up, card, children }: &Props) -> Html {
+    let drawn = use_memo((view.clone(), report.clone()), |(view, report)| {
+        let plain = view.as_ref()?.with_set_aside(&report.set_aside);
+        let marked = report.history().and_then(|history| plain.clone().with_events(&history));
+        Some(Shared::new(marked.unwrap_or(plain)))
     });
+    let marked = (*drawn).clone().filter(|view| !view.events.is_empty());
     let filter = use_state_eq(EventFilter::default);
     let chosen = use_state_eq(|| None::<usize>);
-    let Some(history) = report.history() else { return offer(report, on_follow_up.as_ref()) };
+    let plain = (*drawn).clone().map(|view| html! { <Viewer figure={&ANALYSED} {view} /> });
+    // The same elements whatever is at hand, so that the card is not made anew when an alignment arrives.
+    let layout = |beside: Html, tables: Html| {
+        html! { <><div class="first">{ card.clone() }<div class="stack tight">{ beside }</div></div>{ children.clone() }{ tables }</> }
+    };
+    let Some(history) = report.history() else {
+        return layout(html! { <>{ plain }{ offer(report, on_follow_up.as_ref()) }</> }, Html::default());
+    };
 
     let shown = history.filtered(&filter);
     let on_event = Callback::from({
@@ -54,21 +69,20 @@ pub fn EventsView(Props { report, view, on_follow_up }: &Props) -> Html {
             download("events.zip", &pack(files.unwrap_or_default()));
         }
     };
-    html! {
+    let beside = html! {
         <>
-            <h2>{ "Which indels happened where?" }</h2>
+            if let Some(view) = marked.clone() {
+                <Viewer figure={&EVENTS} highlight={Shared::new(view.of_event(*chosen, shown.clone()))} lit="Click a mark or a gap." {view} {on_event} />
+                <p class="chosen" role="status">{ chosen.map(|index| history.describe(index) + ".") }</p>
+            } else {
+                { plain }
+            }
             <p class="history">{ history.paragraph() }</p>
+        </>
+    };
+    let tables = html! {
+        <Fold name="events" title="The events, one by one">
             if !history.events.is_empty() {
-                if let Some(view) = (*marked).clone() {
-                    <Viewer
-                        figure={&EVENTS}
-                        highlight={Shared::new(view.of_event(*chosen, shown.clone()))}
-                        lit="Click a mark or a gap."
-                        {view}
-                        {on_event}
-                    />
-                    <p class="chosen" role="status">{ chosen.map(|index| history.describe(index) + ".") }</p>
-                }
                 <TableCard
                     name="events"
                     title="The events"
@@ -93,20 +107,18 @@ pub fn EventsView(Props { report, view, on_follow_up }: &Props) -> Html {
                 />
             }
             <div><button class="save-events" onclick={save}>{ "Events for FigTree, Jalview and IQ-TREE (zip)" }</button></div>
-        </>
-    }
+        </Fold>
+    };
+    layout(beside, tables)
 }
 
 /// Where the events were left out for the data's size.
-fn offer(report: &Report, on_follow_up: Option<&Callback<Settings>>) -> Html {
-    let Some((settings, run)) = report.with_events().zip(on_follow_up) else { return Html::default() };
-    let onclick = run.reform(move |_| {
-        gloo_utils::body().scroll_into_view();
-        settings.clone()
-    });
+fn offer(report: &Report, on_follow_up: Option<&Callback<FollowUp>>) -> Html {
+    let is_offered = report.follow_up(&FollowUp::WithEvents, &report.settings).is_some();
+    let Some(run) = on_follow_up.filter(|_| is_offered) else { return Html::default() };
+    let onclick = run.reform(|_| FollowUp::WithEvents);
     html! {
         <>
-            <h2>{ "Which indels happened where?" }</h2>
             <p>{ "For data this large, placing the indels on the tree takes longer than all the rest, so it was left out." }</p>
             <div><button class="with-events" {onclick}>{ "Run again with the events" }</button></div>
         </>
@@ -118,11 +130,12 @@ fn filters(history: &History, filter: &EventFilter, on_change: &Callback<EventFi
     let kinds = [(None, "both"), (Some(Kind::Insertion), "insertions"), (Some(Kind::Deletion), "deletions")];
     let clades = (1..history.tree.nodes().len()).map(|v| (v, history.clade_label(v)));
     let bound = |label: &'static str, value: Option<usize>, set: fn(&mut EventFilter, Option<usize>)| {
-        let on_change = field(filter, on_change, set).reform(|typed: String| typed.trim().parse().ok());
+        let on_change = field(filter, on_change, set);
+        let take = Callback::from(move |typed: String| {
+            (!typed.trim().is_empty()).then(|| whole_number(&typed)).transpose().map(|bound| on_change.emit(bound))
+        });
         let value = value.map(|length| length.to_string()).unwrap_or_default();
-        html! {
-            <label class="field">{ label }<TextBox name={label.to_lowercase()} inputmode="numeric" placeholder="any" {value} {on_change} /></label>
-        }
+        html! { <Typed {label} name={label.to_lowercase()} inputmode="numeric" placeholder="any" {value} {take} /> }
     };
     html! {
         <div class="row filters">

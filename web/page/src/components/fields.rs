@@ -1,5 +1,6 @@
 //! Labelled controls.
 
+use super::Typed;
 use std::rc::Rc;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
@@ -62,8 +63,6 @@ pub struct BoxProps {
     pub value: AttrValue,
     #[prop_or_default]
     pub placeholder: Option<AttrValue>,
-    #[prop_or_default]
-    pub inputmode: Option<AttrValue>,
     /// For a box that no label holds.
     #[prop_or_default]
     pub label: Option<AttrValue>,
@@ -71,10 +70,9 @@ pub struct BoxProps {
     pub on_change: Callback<String>,
 }
 
-/// Between edits it shows the value that will be used, so what was not taken is put back. During one it keeps the
-/// draft, which any render would otherwise wipe.
+/// For text that is costly to act on. It keeps the draft, which any render would otherwise wipe.
 #[component]
-pub fn TextBox(BoxProps { name, value, placeholder, inputmode, label, on_change }: &BoxProps) -> Html {
+pub fn TextBox(BoxProps { name, value, placeholder, label, on_change }: &BoxProps) -> Html {
     let draft = use_state(|| None::<AttrValue>);
     let typed = |event: &Event| event.target_unchecked_into::<HtmlInputElement>().value();
     let oninput = {
@@ -89,28 +87,27 @@ pub fn TextBox(BoxProps { name, value, placeholder, inputmode, label, on_change 
             text
         }
     });
-    html! { <input {name} value={draft.as_ref().unwrap_or(value)} {placeholder} {inputmode} aria-label={label} {oninput} {onchange} /> }
+    html! { <input {name} value={draft.as_ref().unwrap_or(value)} {placeholder} aria-label={label} {oninput} {onchange} /> }
 }
 
-pub fn number<T: std::str::FromStr + ToString + Copy + 'static>(
+/// What `parse` refuses stays in the box, with the reason, and keeps a run from starting.
+pub fn number<T: ToString + 'static>(
     label: &'static str,
     value: T,
+    parse: fn(&str) -> Result<T, String>,
     on_change: Callback<T>,
 ) -> Html {
-    let on_change = on_change.reform(move |typed: String| typed.trim().parse().unwrap_or(value));
-    html! {
-        <label class="field">{ label }<TextBox name={name(label)} inputmode="numeric" value={value.to_string()} {on_change} /></label>
-    }
+    let take = Callback::from(move |typed: String| parse(&typed).map(|value| on_change.emit(value)));
+    html! { <Typed {label} name={name(label)} inputmode="decimal" value={value.to_string()} {take} /> }
 }
 
 /// A list of sequences' names. The library splits it at its commas, unless it is one name.
 pub fn names(label: &'static str, names: &[String], on_change: Callback<Vec<String>>) -> Html {
-    let on_change = on_change.reform(|typed: String| {
-        Some(typed.trim()).filter(|names| !names.is_empty()).map(String::from).into_iter().collect()
+    let take = Callback::from(move |typed: String| {
+        on_change.emit(Some(typed.trim()).filter(|names| !names.is_empty()).map(String::from).into_iter().collect());
+        Ok(())
     });
-    html! {
-        <label class="field names">{ label }<TextBox name={name(label)} value={names.join(", ")} placeholder="name, name" {on_change} /></label>
-    }
+    html! { <Typed {label} class="names" name={name(label)} value={names.join(", ")} placeholder="name, name" {take} /> }
 }
 
 /// Turns a callback for a whole value into one for a field of it.

@@ -3,7 +3,7 @@
 use super::gestures::{Gesture, use_gestures};
 use super::look::use_look;
 use super::table::TableView;
-use super::{Shared, save_link};
+use super::{Shared, explained, save_link};
 use crate::{canvas, files};
 use indelscope::plot::sheet::Paint;
 use indelscope::plot::{Figure, Ink};
@@ -81,7 +81,7 @@ pub fn FigureCard<T: 'static>(props: &Props<T>) -> Html {
             if *shows_table {
                 <TableView title={figure.title} table={Shared::new((figure.table)(&props.subject))} />
             }
-            <figcaption class="muted">{ figure.caption }</figcaption>
+            <figcaption class="muted">{ explained(figure.caption) }</figcaption>
         </figure>
     }
 }

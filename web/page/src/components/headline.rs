@@ -24,7 +24,7 @@ pub fn Headline(Props { text, class, children }: &Props) -> Html {
     });
     html! {
         <div ref={card} class={classes!("card", "stack", "tight", "verdict", *class)}>
-            <h2 ref={heading} tabindex="-1">{ text }</h2>
+            <h2 ref={heading} tabindex="-1">{ super::explained(text) }</h2>
             { children.clone() }
         </div>
     }

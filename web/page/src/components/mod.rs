@@ -1,28 +1,37 @@
 //! Components that more than one view uses. Each turns props into markup, and clicks into callbacks.
 
+mod checks;
 mod drop_zone;
 mod events;
 pub mod fields;
 mod figure;
 mod fit;
+mod fold;
 mod gestures;
 mod headline;
 mod look;
+mod notice;
 mod progress;
 mod report;
 mod settings;
 mod table;
 mod takeaway;
+mod term;
+mod typed;
 mod viewer;
 
 pub use drop_zone::{DropZone, FilePicker};
 pub use figure::FigureCard;
+pub use fold::Fold;
 pub use gestures::{Gesture, Motion};
 pub use headline::Headline;
+pub use notice::{error, use_revealed};
 pub use progress::{ProgressView, Running};
 pub use report::ReportView;
 pub use settings::{PriorsForm, SettingsForm};
 pub use table::TableCard;
+pub use term::explained;
+pub use typed::{Typed, lead_to_mistyped, unless_mistyped};
 pub use viewer::Viewer;
 
 use std::ops::Deref;
@@ -88,14 +97,10 @@ pub fn save_button<T: 'static>(
 }
 
 pub fn cautions(warnings: &[String]) -> Html {
-    warnings.iter().map(|warning| html! { <p class="caution">{ warning }</p> }).collect()
-}
-
-pub fn error(message: &str) -> Html {
-    html! { <p class="error" role="alert">{ message }</p> }
+    warnings.iter().map(|warning| html! { <p class="caution">{ explained(warning) }</p> }).collect()
 }
 
 pub fn facts(facts: Vec<(&str, String)>) -> Html {
-    let fact = |(label, value)| html! { <div><dt class="muted">{ label }</dt><dd>{ value }</dd></div> };
+    let fact = |(label, value)| html! { <div><dt class="muted">{ explained(label) }</dt><dd>{ value }</dd></div> };
     html! { <dl class="row facts">{ for facts.into_iter().map(fact) }</dl> }
 }

@@ -48,9 +48,10 @@ pub struct Props {
 #[component]
 pub fn ProgressView(Props { running, on_cancel }: &Props) -> Html {
     let progress = &running.progress;
+    let node = super::use_revealed(());
     let left = progress.seconds_left(running.seconds()).map(|seconds| format!(", about {} left", duration(seconds)));
     html! {
-        <div class="stack tight progress">
+        <div ref={node} class="stack tight progress">
             <div class="row">
                 <div>
                     <p role="status"><strong>{ &progress.stage }{ "…" }</strong></p>

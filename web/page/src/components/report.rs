@@ -1,13 +1,13 @@
-//! A report: the verdict first, then the figures behind it.
+//! A report: what the gene's indels are like, then the checks, and the rest one click away.
 
+use super::checks::Checks;
 use super::events::EventsView;
-use super::fit::FitView;
 use super::takeaway::{FittedModel, Takeaway};
-use super::{FigureCard, Headline, Shared, TableCard, cautions};
+use super::{FigureCard, Fold, Headline, Shared, TableCard, cautions, explained};
 use indelscope::alignment_view::AlignmentView;
 use indelscope::plot::report_figures;
-use indelscope::report::Report;
-use indelscope::report::Settings;
+use indelscope::report::{FollowUp, Portrait, Report, Trait};
+use indelscope::run::Inputs;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -15,6 +15,8 @@ pub struct Props {
     pub report: Shared<Report>,
     #[prop_or_default]
     pub view: Option<Shared<AlignmentView>>,
+    #[prop_or_default]
+    pub inputs: Option<Shared<Inputs>>,
     /// The run that this one follows up.
     #[prop_or_default]
     pub earlier: Option<Shared<Report>>,
@@ -22,55 +24,72 @@ pub struct Props {
     #[prop_or_default]
     pub note: AttrValue,
     #[prop_or_default]
-    pub on_follow_up: Option<Callback<Settings>>,
-    /// What can be done next, shown with the verdict.
+    pub on_follow_up: Option<Callback<FollowUp>>,
+    /// Shown first in the card, such as that the result is outdated.
+    #[prop_or_default]
+    pub notice: Html,
+    /// What can be done next, shown last in the card.
     #[prop_or_default]
     pub children: Html,
 }
 
+pub(super) fn figures(report: &Shared<Report>, names: &[&str]) -> Html {
+    let named = report_figures(report).filter(|figure| names.contains(&figure.name));
+    html! {
+        <div class="columns">
+            for figure in named {
+                <FigureCard<Report> {figure} subject={report.clone()} />
+            }
+        </div>
+    }
+}
+
 #[component]
-pub fn ReportView(Props { report, view, earlier, note, on_follow_up, children }: &Props) -> Html {
-    let figure = |name: &str, wide: bool| -> Html {
-        let named = report_figures(report).filter(|figure| figure.name == name);
-        named.map(|figure| html! { <FigureCard<Report> {figure} subject={report.clone()} {wide} /> }).collect()
+pub fn ReportView(Props { report, view, inputs, earlier, note, on_follow_up, notice, children }: &Props) -> Html {
+    let Portrait { headline, traits } = report.portrait();
+    let card = html! {
+        <Headline text={headline} class={report.verdict.name()}>
+            { notice.clone() }
+            <dl class="traits">
+                for Trait { name, question, answer } in traits {
+                    <div class={name}><dt>{ question }</dt><dd>{ explained(&answer) }</dd></div>
+                }
+            </dl>
+            <p class="muted used">
+                { explained(&format!("Brackets hold 95% intervals. {}: {}. ", report.input.alignment_file, report.settings.text())) }
+                <span class="note">{ note }</span>
+            </p>
+            { children.clone() }
+        </Headline>
     };
+    let sentences = [Some(report.variant_sentence()), report.bias_sentence(), report.crowding_sentence()];
     html! {
         <section class="stack report" key={report.identity()}>
-            <Headline text={report.summary.clone()} class={report.verdict.name()}>
-                <p>{ &report.explanation }</p>
-                { cautions(&report.cautions()) }
-                <p class="muted">{ report.run_sentence() }{ " " }<span class="note">{ note }</span></p>
-                { children.clone() }
-            </Headline>
-            if let Some(earlier) = earlier {
-                <TableCard
-                    name="comparison"
-                    title="Beside the earlier run"
-                    caption="Medians, with 95% intervals. If the answer changed, it hung on what you changed."
-                    table={Shared::new(report.beside(earlier))}
-                />
-            }
-            <EventsView report={report.clone()} view={view.clone()} on_follow_up={on_follow_up.clone()} />
-            <h2>{ "Which law?" }</h2>
-            <div class="columns">{ figure("families", false) }{ figure("gap_lengths", false) }</div>
-            <h2>{ "How sure is that?" }</h2>
-            <p>{ report.validation_sentence() }</p>
-            <div class="columns">
-                { figure("corrected_confusion", false) }{ figure("confusion", false) }{ figure("calibration", false) }
-            </div>
-            <h2>{ "Does it fit at all?" }</h2>
-            <p>{ "Choose any of the 27 statistics to see it up close." }</p>
-            <FitView report={report.clone()} view={view.clone()} on_follow_up={on_follow_up.clone()} />
-            <h2>{ "With what parameters?" }</h2>
-            <p>{ report.variant_sentence() }</p>
-            { for [report.bias_sentence(), report.crowding_sentence()].into_iter().flatten().map(|text| html! { <p>{ text }</p> }) }
-            { figure("parameters", true) }
-            <h2>{ "Does the answer hang on one statistic?" }</h2>
-            { figure("left_out", true) }
-            <h2>{ "Use the fit" }</h2>
-            <div class="columns">{ figure("gap_costs", false) }<FittedModel report={report.clone()} /></div>
-            <h2>{ "Take it away" }</h2>
-            <Takeaway report={report.clone()} view={view.clone()} />
+            <EventsView report={report.clone()} view={view.clone()} on_follow_up={on_follow_up.clone()} {card}>
+                { cautions(&report.warnings) }
+                if let Some(earlier) = earlier {
+                    <TableCard
+                        name="comparison"
+                        title="Beside the earlier run"
+                        caption="Medians, with 95% intervals. If the answer changed, it hung on what you changed."
+                        table={Shared::new(report.beside(earlier))}
+                    />
+                }
+                <Checks report={report.clone()} view={view.clone()} on_follow_up={on_follow_up.clone()} />
+            </EventsView>
+            <Fold name="law" title="Which law, and why">
+                <p>{ explained(&report.explanation) }</p>
+                { figures(report, &["families", "gap_lengths"]) }
+                <p class="muted">{ explained(&report.run_sentence()) }</p>
+            </Fold>
+            <Fold name="parameters" title="The rates and lengths of insertions and of deletions">
+                { for sentences.iter().flatten().map(|text| html! { <p>{ explained(text) }</p> }) }
+                { figures(report, &["parameters"]) }
+            </Fold>
+            <Fold name="use" title="Use the fit: gap costs, and data like yours">
+                <div class="columns">{ figures(report, &["gap_costs"]) }<FittedModel report={report.clone()} /></div>
+            </Fold>
+            <Takeaway report={report.clone()} view={view.clone()} inputs={inputs.clone()} />
         </section>
     }
 }

@@ -1,11 +1,12 @@
 //! The settings of a run.
 
-use super::error;
-use super::fields::{TextBox, choice, field, names, number};
+use super::fields::{choice, field, names, number};
+use super::{Typed, explained};
 use indelscope::genetic_code::{CODES, NONE};
 use indelscope::infer::default_prior;
 use indelscope::model::Quantity;
 use indelscope::report::{AlignerChoice, Effort, Method, Settings};
+use indelscope::typed::whole_number;
 use indelscope::wording::capitalised;
 use yew::prelude::*;
 
@@ -45,15 +46,15 @@ pub fn SettingsForm(Props { settings, disabled, on_change, children }: &Props) -
         }
     });
     html! {
-        <fieldset class="row" disabled={*disabled} aria-label="Settings">
+        <fieldset class="row settings" disabled={*disabled} aria-label="Settings">
             { choice("Method", methods, &settings.method, on_method) }
             { choice("Effort", efforts, &settings.effort, field(settings, on_change, |settings, effort| settings.effort = effort)) }
             { choice("Aligner", aligners, &settings.aligner, field(settings, on_change, |settings, aligner| settings.aligner = aligner)) }
             { names("Outgroup", &settings.outgroup, field(settings, on_change, |settings, names| settings.outgroup = names)) }
             { choice("Genetic code", codes, &settings.genetic_code, field(settings, on_change, |settings, code| settings.genetic_code = code)) }
             { children.clone() }
-            <div class="field">
-                { number("Seed", settings.seed, field(settings, on_change, |settings, seed| settings.seed = seed)) }
+            <div class="row">
+                { number("Seed", settings.seed, whole_number, field(settings, on_change, |settings, seed| settings.seed = seed)) }
                 <button class="new-seed" title="Draw a seed at random" onclick={on_new_seed}>{ "New seed" }</button>
             </div>
         </fieldset>
@@ -62,7 +63,6 @@ pub fn SettingsForm(Props { settings, disabled, on_change, children }: &Props) -
 
 #[component]
 pub fn PriorsForm(Props { settings, disabled, on_change, .. }: &Props) -> Html {
-    let refusal = use_state_eq(|| None::<String>);
     let text = |[low, high]: [f64; 2]| format!("{low}, {high}");
     let range = |quantity: Quantity| {
         let value = settings.priors.get(&quantity).copied().map(text).unwrap_or_default();
@@ -72,33 +72,27 @@ pub fn PriorsForm(Props { settings, disabled, on_change, .. }: &Props) -> Html {
         };
         let settings = settings.clone();
         let on_change = on_change.clone();
-        let refusal = refusal.setter();
-        let on_change = move |typed: String| {
+        let take = Callback::from(move |typed: String| {
             let mut changed = settings.clone();
-            refusal.set(None);
-            match quantity.parse_range(&typed) {
-                _ if typed.trim().is_empty() => {
-                    changed.priors.remove(&quantity);
-                }
-                Ok(range) => {
-                    changed.priors.insert(quantity, range);
-                }
-                Err(problem) => refusal.set(Some(format!("“{typed}” was not taken: {problem}."))),
+            changed.priors.remove(&quantity);
+            if !typed.trim().is_empty() {
+                changed.priors.insert(quantity, quantity.parse_range(&typed).map_err(|problem| problem.to_string())?);
             }
             on_change.emit(changed);
-        };
-        html! {
-            <label class="slider">{ capitalised(quantity.label()) }<TextBox name={quantity.name()} {value} {placeholder} {on_change} /></label>
-        }
+            Ok(())
+        });
+        html! { <Typed label={capitalised(quantity.label())} name={quantity.name()} {value} {placeholder} {take} /> }
     };
+    // Once open it stays so, or clearing a box would hide it.
+    let has_been_set = use_mut_ref(|| false);
+    *has_been_set.borrow_mut() |= !settings.priors.is_empty();
     html! {
-        <details class="priors" open={!settings.priors.is_empty() || refusal.is_some()}>
+        <details class="priors" open={*has_been_set.borrow()}>
             <summary>{ "Priors" }{ if settings.priors.is_empty() { "" } else { " (changed)" } }</summary>
             <div class="stack tight">
-                <p class="muted">{ "What is believed before the data are seen. Write each as “low, high”, or leave it empty for the \
-                    default. The probabilities of the laws depend on these ranges." }</p>
-                <fieldset class="fields" disabled={*disabled} aria-label="Priors">{ for Quantity::ALL.map(range) }</fieldset>
-                { for refusal.as_deref().map(error) }
+                <p class="muted">{ explained("Write each prior as “low to high”, or leave it empty for the default. The \
+                    probabilities of Zipf, geometric and Poisson depend on these ranges.") }</p>
+                <fieldset class="fields settings" disabled={*disabled} aria-label="Priors">{ for Quantity::ALL.map(range) }</fieldset>
             </div>
         </details>
     }

@@ -1,6 +1,6 @@
 //! The library's tables as markup.
 
-use super::{Shared, save_link};
+use super::{Shared, explained, save_link};
 use indelscope::formats::table::{Cell, Table};
 use indelscope::wording::count;
 use yew::prelude::*;
@@ -23,6 +23,11 @@ pub struct ViewProps {
     /// With this, each row's first cell is a button that gives the row's index.
     #[prop_or_default]
     pub on_choose: Option<Callback<usize>>,
+}
+
+/// Such a word, which is usually a name, may be broken anywhere.
+fn has_long_word(cell: &Cell) -> bool {
+    matches!(cell, Cell::Text(text) if text.split(' ').any(|word| word.len() > 14))
 }
 
 /// A column's heading sorts by it.
@@ -61,7 +66,7 @@ pub fn TableView(ViewProps { title, table, chosen, on_choose }: &ViewProps) -> H
                     for index in order.into_iter().take(MOST_ROWS) {
                         <tr class={(chosen == Some(index)).then_some("open")}>
                             for (column, value) in table.rows[index].iter().enumerate() {
-                                <td class={class(Some(value))}>{ cell(index, column, value) }</td>
+                                <td class={classes!(class(Some(value)), has_long_word(value).then_some("long"))}>{ cell(index, column, value) }</td>
                             }
                         </tr>
                     }
@@ -104,7 +109,7 @@ pub fn TableCard(props: &Props) -> Html {
             </div>
             { props.children.clone() }
             <TableView title={props.title} table={props.table.clone()} chosen={props.chosen} on_choose={props.on_choose.clone()} />
-            <figcaption class="muted">{ &props.caption }</figcaption>
+            <figcaption class="muted">{ explained(&props.caption) }</figcaption>
         </figure>
     }
 }

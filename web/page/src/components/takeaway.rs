@@ -7,7 +7,9 @@ use indelscope::alignment_view::AlignmentView;
 use indelscope::export::{self, simulators};
 use indelscope::formats::archive::pack;
 use indelscope::report::Report;
+use indelscope::run::Inputs;
 use indelscope_messages::{Request, Response};
+use std::collections::BTreeMap;
 use yew::prelude::*;
 
 const ALIGNMENTS: usize = 10;
@@ -21,17 +23,27 @@ pub struct Props {
 pub struct TakeawayProps {
     pub report: Shared<Report>,
     pub view: Option<Shared<AlignmentView>>,
+    pub inputs: Option<Shared<Inputs>>,
+}
+
+/// With the inputs, since the page may have made them, and the methods text names them.
+fn everything(report: &Report, view: Option<&AlignmentView>, inputs: Option<&Inputs>) -> Vec<u8> {
+    let results = export::files(report, view).into_iter().map(|(name, text)| (name, text.into_bytes()));
+    let files = inputs.into_iter().flat_map(|inputs| [&inputs.alignment].into_iter().chain(&inputs.tree));
+    // A saved run may come from anyone, so only the last part of a name is used.
+    let path = |name: &str| format!("inputs/{}", name.rsplit(['/', '\\']).next().unwrap_or(name));
+    pack(results.chain(files.map(|file| (path(&file.name), file.bytes.clone())).collect::<BTreeMap<_, _>>()))
 }
 
 #[component]
-pub fn Takeaway(TakeawayProps { report, view }: &TakeawayProps) -> Html {
-    let both = Shared::new((report.clone(), view.clone()));
+pub fn Takeaway(TakeawayProps { report, view, inputs }: &TakeawayProps) -> Html {
+    let all = Shared::new((report.clone(), view.clone(), inputs.clone()));
     html! {
         <div class="card stack tight takeaway">
             <div class="row">
                 { save_button(report, "save-html", "Report (HTML)", "report.html", |report| export::html(report).into()) }
                 { save_button(report, "save", "Report (JSON)", "report.json", |report| report.to_json().into()) }
-                { save_button(&both, "save-all", "All figures and tables (zip)", "results.zip", |both| pack(export::files(&both.0.0, both.1.as_deref()))) }
+                { save_button(&all, "save-all", "All results (zip)", "results.zip", |all| everything(&all.0.0, all.1.as_deref(), all.2.as_deref())) }
                 { save_button(report, "save-methods", "Methods (text)", "methods.txt", |report| export::methods(report).into()) }
             </div>
             <h3>{ "For your methods section" }</h3>

@@ -8,6 +8,7 @@ use crate::files::Receiver;
 use crate::job::{Action, Job, use_job};
 use indelscope::deletions::{Fragments, Options};
 use indelscope::limits::PAGE_REFERENCE_BASES;
+use indelscope::typed::{decimal, whole_number};
 use indelscope::wording::{count, list};
 use indelscope_messages::{Handle, Request};
 use result::DeletionsResult;
@@ -108,7 +109,7 @@ pub fn DeletionsTab() -> Html {
     let run = dispatch.reform(move |_| request.clone().map_or(Action::Set(Job::Idle), Action::Start));
     let on_options = field(&*form, &on_files.reform(Ok), |form, options| form.options = options);
     html! {
-        <DropZone on_files={receiver(None)}>
+        <DropZone on_files={receiver(None)} tabs={&["deletions"][..]}>
             <section class="card stack">
                 <div>
                     <h2>{ "Where are the long deletions?" }</h2>
@@ -141,13 +142,13 @@ fn settings(options: Options, on_change: &Callback<Options>) -> Html {
     let on_law = field(&options, on_change, |options, law| options.fragments = law);
     html! {
         <>
-            { number("Least MAPQ", options.least_mapq, field(&options, on_change, |options, mapq| options.least_mapq = mapq)) }
-            { number("Least call quality", options.least_quality, field(&options, on_change, |options, quality| options.least_quality = quality)) }
+            { number("Least MAPQ", options.least_mapq, whole_number, field(&options, on_change, |options, mapq| options.least_mapq = mapq)) }
+            { number("Least call quality", options.least_quality, whole_number, field(&options, on_change, |options, quality| options.least_quality = quality)) }
             { choice("Mate update", [(true, "on"), (false, "off")], &options.mate_update, field(&options, on_change, |options, on| options.mate_update = on)) }
             { choice("Fragment length", laws, &options.fragments, on_law.clone()) }
             if let Some(law) = options.fragments {
-                { number("Mean", law.mean, on_law.reform(move |mean| Some(Fragments { mean, ..law }))) }
-                { number("Deviation", law.deviation, on_law.reform(move |deviation| Some(Fragments { deviation, ..law }))) }
+                { number("Mean", law.mean, decimal, on_law.reform(move |mean| Some(Fragments { mean, ..law }))) }
+                { number("Deviation", law.deviation, decimal, on_law.reform(move |deviation| Some(Fragments { deviation, ..law }))) }
             }
         </>
     }

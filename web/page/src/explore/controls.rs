@@ -22,7 +22,12 @@ pub fn Controls(Props { setup, on_change }: &Props) -> Html {
         slider(label, ends, step, value, value.to_string(), field(setup, on_change, set))
     };
     let is_own = TREES.iter().all(|tree| tree.0 != setup.tree);
-    let own = (if is_own { &setup.tree } else { STARTING_TREE }, "your own…");
+    let last_own = use_mut_ref(|| STARTING_TREE.to_owned());
+    if is_own {
+        last_own.replace(setup.tree.clone());
+    }
+    let last_own = last_own.borrow().clone();
+    let own = (last_own.as_str(), "your own…");
     let trees =
         TREES.map(|tree| (tree.0, tree.1)).into_iter().chain([own]).map(|(tree, label)| (tree.to_owned(), label));
     let on_tree = field(setup, on_change, |setup, tree| setup.tree = tree);

@@ -6,13 +6,15 @@ use indelscope::explore::game::{Round, SIZES, moral};
 use indelscope::model::Family;
 use indelscope::plot::explore::GAME;
 use indelscope::wording::capitalised;
+use std::collections::BTreeMap;
 use yew::prelude::*;
 
 #[derive(Clone)]
 struct Play {
     gaps: u32,
     round: Shared<Round>,
-    score: Score,
+    /// For each of the sizes.
+    scores: BTreeMap<u32, Score>,
 }
 
 /// Rounds at one size.
@@ -25,15 +27,16 @@ struct Score {
 }
 
 impl Play {
-    fn deal(gaps: u32, score: Score) -> Self {
-        Self { gaps, round: Shared::new(Round::new((js_sys::Math::random() * 1e15) as u64, 0, gaps)), score }
+    fn deal(gaps: u32, scores: BTreeMap<u32, Score>) -> Self {
+        Self { gaps, round: Shared::new(Round::new((js_sys::Math::random() * 1e15) as u64, 0, gaps)), scores }
     }
 
     fn guess(mut self, family: Family) -> Self {
         let truth = self.round.law.family;
-        self.score.played += 1;
-        self.score.won += u32::from(family == truth);
-        self.score.ideal += u32::from(self.round.posterior.best() == truth);
+        let score = self.scores.entry(self.gaps).or_default();
+        score.played += 1;
+        score.won += u32::from(family == truth);
+        score.ideal += u32::from(self.round.posterior.best() == truth);
         self.round.edit().guess = Some(family);
         self
     }
@@ -41,10 +44,9 @@ impl Play {
 
 #[component]
 pub fn Game() -> Html {
-    let play = use_state(|| Play::deal(SIZES[0], Score::default()));
+    let play = use_state(|| Play::deal(SIZES[0], BTreeMap::new()));
     let answer = play.round.answer();
-    let Score { played, won, ideal } = play.score;
-    let moral = use_memo(played > 0, |&has_played| has_played.then(moral));
+    let moral = use_memo(!play.scores.is_empty(), |&has_played| has_played.then(moral));
     let handle = play.clone();
     let set = Callback::from(move |next: Play| handle.set(next));
     let guess = |family: Family| {
@@ -55,7 +57,10 @@ pub fn Game() -> Html {
         html! { <button class="guess" aria-pressed={(play.round.guess == Some(family)).to_string()} {onclick}>{ capitalised(family.label()) }</button> }
     };
     let gaps = play.gaps;
-    let score = play.score;
+    let deal = set.reform({
+        let scores = play.scores.clone();
+        move |gaps| Play::deal(gaps, scores.clone())
+    });
     html! {
         <section class="columns game">
             <div class="card stack">
@@ -65,12 +70,14 @@ pub fn Game() -> Html {
                 </div>
                 <div class="row" role="group" aria-label="Your guess">{ for Family::ALL.map(guess) }</div>
                 <div class="row">
-                    <button class="next" onclick={set.reform(move |_| Play::deal(gaps, score))}>{ "Next round" }</button>
-                    { choice("Gaps", SIZES.map(|gaps| (gaps, gaps.to_string())), &gaps, set.reform(|gaps| Play::deal(gaps, Score::default()))) }
+                    <button class="next" onclick={deal.reform(move |_| gaps)}>{ "Next round" }</button>
+                    { choice("Gaps", SIZES.map(|gaps| (gaps, gaps.to_string())), &gaps, deal.clone()) }
                 </div>
                 <p class="answer" role="status">{ answer.unwrap_or_default() }</p>
                 if let Some(moral) = &*moral {
-                    <p><strong>{ format!("You: {won} of {played}. The perfect reasoner: {ideal}.") }</strong></p>
+                    for (gaps, Score { played, won, ideal }) in &play.scores {
+                        <p class="score"><strong>{ format!("With {gaps} gaps, you: {won} of {played}. The perfect reasoner: {ideal}.") }</strong></p>
+                    }
                     <p class="muted">{ moral }</p>
                 }
             </div>

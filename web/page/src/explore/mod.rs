@@ -9,6 +9,7 @@ use crate::components::{FigureCard, Shared, TableCard, Viewer, error};
 use controls::Controls;
 use game::Game;
 use gloo_timers::callback::Timeout;
+use indelscope::explore::lesson::Step;
 use indelscope::explore::{Sample, Setup};
 use indelscope::plot::alignment::{REALIGNED, TRUE};
 use indelscope::plot::explore::LAWS;
@@ -39,22 +40,25 @@ pub fn ExploreTab(Props { query }: &Props) -> Html {
         let timer = query.as_ref().map(|_| Timeout::new(ADDRESS_DELAY_MS, move || address::replace(&fragment)));
         move || drop(timer)
     });
-    let sample =
-        use_memo((*setup).clone(), |setup| Sample::new(setup).map(Shared::new).map_err(|error| error.to_string()));
+    // A step of the lesson leaves the simulation as it is.
+    let sample = use_memo(Setup { step: Step::Data, ..(*setup).clone() }, |setup| {
+        Sample::new(setup).map(Shared::new).map_err(|error| error.to_string())
+    });
     let laws = Shared::new((*setup).clone());
     let on_change = use_callback(setup.setter(), |changed, setup| setup.set(changed));
     html! {
         <div class="stack">
+            <h2 class="narrow-only">{ "What do these models do to an alignment?" }</h2>
             <div class="bench">
-                <section class="card stack">
-                    <div>
+                <section class="card stack sliders">
+                    <div class="intro">
                         <h2>{ "What do these models do to an alignment?" }</h2>
                         <p class="muted">{ "The address holds your settings, so you can send it as a link." }</p>
                     </div>
                     if let Some(Err(cause)) = read(query) {
                         { error(&format!("The settings in the link could not be read ({cause}), so they were not used.")) }
                     }
-                    <Controls setup={(*setup).clone()} {on_change} />
+                    <Controls setup={(*setup).clone()} on_change={&on_change} />
                 </section>
                 <div class="stack">
                     <div class="columns narrow">
@@ -62,10 +66,8 @@ pub fn ExploreTab(Props { query }: &Props) -> Html {
                             <FigureCard<Setup> {figure} subject={laws.clone()} />
                         }
                     </div>
-                    { sample.as_ref().as_ref().map_or_else(|message| error(message), simulation) }
-                    if let Ok(sample) = &*sample {
-                        <LessonView setup={(*setup).clone()} sample={sample.clone()} />
-                    }
+                    { sample.as_ref().as_ref().map_or_else(|message| html! { <p class="error" role="alert">{ message }</p> }, simulation) }
+                    <LessonView setup={(*setup).clone()} sample={sample.as_ref().clone().ok()} {on_change} />
                 </div>
             </div>
             <Game />

@@ -12,6 +12,7 @@ use crate::files::Brought;
 use crate::job::{Action, Job, use_job};
 use indelscope::formats::File;
 use indelscope::gaps::{Choices, GapModel, Matrix, Sequence};
+use indelscope::typed::whole_number;
 use indelscope_messages::{Request, Response};
 use picker::chooser;
 use result::GapsResult;
@@ -141,7 +142,7 @@ pub fn GapsTab(Props { sent }: &Props) -> Html {
     });
     html! {
         <div class="stack">
-            <DropZone on_files={&on_files}>
+            <DropZone on_files={&on_files} tabs={&["gaps"][..]}>
                 <section class="card stack">
                     <div>
                         <h2>{ "Which gaps of a pairwise alignment can you trust?" }</h2>
@@ -185,8 +186,8 @@ fn scoring(form: &Form, on_change: &Callback<Form>) -> Html {
         <>
             { choice("Mode", [(false, "global"), (true, "local")], &local, field(form, on_change, |form, local| form.choices.local = local)) }
             { choice("Matrix", matrices, &matrix, field(form, on_change, |form, matrix| form.choices.matrix = matrix)) }
-            { number("Gap open", open, field(form, on_change, |form, open| form.choices.open = open)) }
-            { number("Extend", extend, field(form, on_change, |form, extend| form.choices.extend = extend)) }
+            { number("Gap open", open, whole_number, field(form, on_change, |form, open| form.choices.open = open)) }
+            { number("Extend", extend, whole_number, field(form, on_change, |form, extend| form.choices.extend = extend)) }
         </>
     }
 }

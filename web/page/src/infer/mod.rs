@@ -1,22 +1,30 @@
 //! The Infer tab: one alignment and its tree, from files to report.
 
 mod examples;
+mod form;
+mod kept;
+mod mends;
+mod recent;
 mod result;
 mod slot;
 mod state;
 
 use crate::components::fields::{choice, field};
-use crate::components::{DropZone, PriorsForm, ProgressView, SettingsForm, Viewer, cautions, error, facts};
+use crate::components::{
+    DropZone, PriorsForm, SettingsForm, Viewer, cautions, error, explained, facts, unless_mistyped,
+};
 use crate::engine::use_engine;
 use crate::files::Brought;
 use crate::gaps::RowPicker;
 use examples::EXAMPLES;
+use form::Role;
 use indelscope::gaps::Sequence;
 use indelscope::plot::alignment::AS_READ;
 use indelscope::report::Settings;
-use indelscope::wording::list;
-use slot::Slot;
-use state::{Action, Aim, Role, State};
+use mends::Mends;
+use recent::{RecentRuns, use_keeping};
+use slot::{Editor, Slot};
+use state::{Action, Aim, Reading, State};
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -30,42 +38,54 @@ pub fn InferTab(Props { on_send }: &Props) -> Html {
     let state = use_reducer(State::default);
     let dispatch = use_callback(state.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
     use_engine(state.request.clone(), dispatch.reform(|(request, response)| Action::Answer(request, response)));
+    let not_kept = use_keeping(&state, &dispatch);
+    let on_follow_up = use_callback(dispatch.clone(), result::follow_up);
+    let editor = use_state_eq(|| (Role::Alignment, Editor::Closed));
+    let on_editor = use_callback(editor.setter(), |opened, editor| editor.set(opened));
     let slot = |role: Role| {
-        let on_paste = dispatch.reform(move |file| Action::Load(vec![file], Some(role)));
-        let file = state.files.get(role);
-        let on_remove = dispatch.reform(move |()| Action::Remove(role));
-        let stand_in = state.overview.as_ref().filter(|overview| role == Role::Tree && overview.tree_length.is_some());
-        let stand_in = stand_in.map(|overview| match overview.built_tree {
-            true => "Built from the alignment, by neighbour joining",
-            false => "The one in the alignment's file",
-        });
-        html! { <Slot {role} {file} {stand_in} on_files={loader(&dispatch, Some(role))} {on_paste} {on_remove} /> }
+        let own = if editor.0 == role { editor.1 } else { Editor::Closed };
+        html! {
+            <Slot
+                {role}
+                file={state.form.file(role).cloned()}
+                stand_in={stand_in(&state).filter(|_| role == Role::Tree)}
+                editor={own}
+                on_editor={on_editor.reform(move |opened| (role, opened))}
+                on_files={loader(&dispatch, Some(role))}
+                dispatch={&dispatch}
+            />
+        }
     };
+    let shown_view = state.view().or(state.finished.as_ref().and_then(|finished| finished.view.as_ref()));
     html! {
-        <DropZone on_files={loader(&dispatch, None)}>
+        <DropZone on_files={loader(&dispatch, None)} tabs={&["infer", "explore"][..]}>
             <section class="card stack">
                 <div>
-                    <h2>{ "Which law do the insertions and deletions follow?" }</h2>
-                    <p class="muted">{ "Bring an alignment, or bare sequences, and their tree. You learn whether indel lengths are Zipf, geometric or \
-                        Poisson, how sure that is, and whether even the best of the three fits. A saved run or a report.json opens here too." }</p>
+                    <h2>{ "What are this gene's insertions and deletions like?" }</h2>
+                    <p class="muted">{ explained("Bring an alignment, or bare sequences, and their tree. You learn how common and how long its \
+                        indels are, where they happened, whether their lengths are Zipf, geometric or Poisson, and how sure all that is. \
+                        A saved run or a report.json opens here too.") }</p>
                 </div>
                 <div class="columns">{ slot(Role::Alignment) }{ slot(Role::Tree) }</div>
-                { examples(state.example, &dispatch) }
-                if let Some(overview) = &state.overview {
-                    <div class="stack tight overview">{ facts(overview.facts()) }{ cautions(&overview.warnings) }{ offers(&state, &dispatch) }</div>
-                } else if state.request.is_some() {
-                    <p class="muted" role="status">{ "Reading…" }</p>
-                }
-                { for state.error.as_deref().map(error) }
-                { go_on(&state, &dispatch) }
+                { examples(state.form.choices.example, &dispatch) }
+                <div class="stack tight">
+                    { reading(&state, &dispatch, &on_editor) }
+                    { undoing(&state.form.choices.settings, &dispatch) }
+                </div>
                 { controls(&state, &dispatch) }
+                if matches!(state.aim, None | Some(Aim::Fresh)) {
+                    { result::status(&state, &dispatch) }
+                }
             </section>
-            if let Some(finished) = &state.finished {
-                { result::view(&state, finished, &dispatch) }
-            } else if let Some(view) = &state.view {
+            <RecentRuns dispatch={&dispatch} />
+            if let Some(view) = state.view().filter(|_| !state.is_of_form()) {
                 <Viewer key={view.identity()} figure={&AS_READ} view={view.clone()} />
             }
-            if let Some(view) = state.shown_view() {
+            { for not_kept.as_deref().map(error) }
+            if let Some(finished) = &state.finished {
+                { result::view(&state, finished, &dispatch, &on_follow_up) }
+            }
+            if let Some(view) = shown_view {
                 <RowPicker key={format!("picker {}", view.identity())} view={view.clone()} {on_send} />
             }
         </DropZone>
@@ -74,6 +94,17 @@ pub fn InferTab(Props { on_send }: &Props) -> Html {
 
 fn loader(dispatch: &Callback<Action>, role: Option<Role>) -> Callback<Brought> {
     dispatch.reform(move |brought: Brought| brought.map_or_else(Action::Refuse, |files| Action::Load(files, role)))
+}
+
+/// What serves in place of a tree file.
+fn stand_in(state: &State) -> Option<&'static str> {
+    match &state.reading {
+        Reading::Read(overview, _) if overview.built_tree => Some("Built from the alignment, by neighbour joining"),
+        Reading::Read(overview, _) if overview.tree_length.is_some() && state.form.tree.is_none() => {
+            Some("The one in the alignment's file")
+        }
+        _ => None,
+    }
 }
 
 fn examples(chosen: Option<usize>, dispatch: &Callback<Action>) -> Html {
@@ -95,64 +126,73 @@ fn examples(chosen: Option<usize>, dispatch: &Callback<Action>) -> Html {
     }
 }
 
-/// To build a tree where there is none, and to take back what was left out.
-fn offers(state: &State, dispatch: &Callback<Action>) -> Html {
-    let offer = |class: &'static str, label: &'static str, settings: Settings| {
-        html! { <button {class} onclick={dispatch.reform(move |_| Action::Reread(settings.clone()))}>{ label }</button> }
-    };
-    html! {
-        if state.overview.as_ref().is_some_and(|overview| overview.tree_length.is_none()) {
-            <div class="row">
-                <p>{ "Now bring its tree. No tree?" }</p>
-                { offer("build-tree", "Build one from the alignment", Settings { build_tree: true, ..state.settings.clone() }) }
+fn offer(class: &'static str, label: &'static str, settings: Settings, dispatch: &Callback<Action>) -> Html {
+    html! { <button {class} onclick={dispatch.reform(move |_| Action::Adjust(settings.clone()))}>{ label }</button> }
+}
+
+fn reading(state: &State, dispatch: &Callback<Action>, on_editor: &Callback<(Role, Editor)>) -> Html {
+    let settings = &state.form.choices.settings;
+    match &state.reading {
+        Reading::Read(overview, _) => html! {
+            <div class="stack tight overview">
+                { facts(overview.facts()) }
+                { cautions(&overview.warnings) }
+                if overview.tree_length.is_none() {
+                    <div class="row">
+                        <p>{ "Now bring its tree. No tree?" }</p>
+                        { offer("build-tree", "Build one from the alignment", Settings { build_tree: true, ..settings.clone() }, dispatch) }
+                    </div>
+                }
             </div>
-        } else if !state.settings.exclude.is_empty() {
-            <div>{ offer("put-back", "Put them back", Settings { exclude: Vec::new(), ..state.settings.clone() }) }</div>
+        },
+        Reading::Refused(error) => {
+            html! { <Mends error={error.clone()} form={state.form.clone()} {dispatch} {on_editor} /> }
         }
+        Reading::Unknown if state.request.is_some() && state.running.is_none() => {
+            html! { <p class="muted" role="status">{ "Reading…" }</p> }
+        }
+        Reading::Unknown => Html::default(),
     }
 }
 
-/// Without the few rows that have no tip.
-fn go_on(state: &State, dispatch: &Callback<Action>) -> Html {
-    let exclude = [&state.settings.exclude[..], &state.dispensable].concat();
-    let settings = Settings { exclude, ..state.settings.clone() };
+/// To take back the rows that were left out, and those that were paired by hand.
+fn undoing(settings: &Settings, dispatch: &Callback<Action>) -> Html {
     html! {
-        if !state.dispensable.is_empty() {
-            <div><button class="go-on" onclick={dispatch.reform(move |_| Action::Reread(settings.clone()))}>
-                { format!("Go on without {}", list(&state.dispensable)) }
-            </button></div>
+        if !settings.exclude.is_empty() || !settings.pairs.is_empty() {
+            <div class="row">
+                if !settings.exclude.is_empty() {
+                    { offer("put-back", "Put them back", Settings { exclude: Vec::new(), ..settings.clone() }, dispatch) }
+                }
+                if !settings.pairs.is_empty() {
+                    { offer("unpair", "Undo the pairing", Settings { pairs: Vec::new(), ..settings.clone() }, dispatch) }
+                }
+            </div>
         }
     }
 }
 
 /// The sequence by whose residues events are numbered.
 fn reference(state: &State, on_change: &Callback<Settings>) -> Html {
-    let Some(view) = state.shown_view().filter(|view| view.tree.is_some()) else { return Html::default() };
-    let rows = view.alignment.names.iter().map(|name| (Some(name.clone()), name.as_str()));
-    let on_change = field(&state.settings, on_change, |settings, name| settings.reference = name);
-    choice("Reference", [(None, "none")].into_iter().chain(rows), &state.settings.reference, on_change)
+    let Some(view) = state.view().filter(|view| view.tree.is_some()) else { return Html::default() };
+    let settings = &state.form.choices.settings;
+    // One that has since been left out is still shown, since the run will name it.
+    let absent = settings.reference.iter().filter(|name| !view.alignment.names.contains(name));
+    let rows = view.alignment.names.iter().chain(absent).map(|name| (Some(name.clone()), name.as_str()));
+    let on_change = field(settings, on_change, |settings, name| settings.reference = name);
+    choice("Reference", [(None, "none")].into_iter().chain(rows), &settings.reference, on_change)
 }
 
 fn controls(state: &State, dispatch: &Callback<Action>) -> Html {
-    let settings = state.settings.clone();
+    let settings = state.form.choices.settings.clone();
     let disabled = state.running.is_some();
     let on_change = dispatch.reform(Action::Configure);
-    let run = dispatch.reform({
-        let settings = settings.clone();
-        move |_| Action::Run(settings.clone(), Aim::Fresh)
-    });
     html! {
         <>
-            <div class="row">
-                <button id="run" class="primary" disabled={!state.can_run()} onclick={run}>{ "Run" }</button>
+            <div class="row controls-of-run">
+                <button id="run" class="primary" disabled={!state.can_run()} onclick={unless_mistyped(&dispatch.reform(|()| Action::Run))}>{ "Run" }</button>
                 <SettingsForm settings={settings.clone()} {disabled} on_change={&on_change}>{ reference(state, &on_change) }</SettingsForm>
             </div>
             <PriorsForm {settings} {disabled} {on_change} />
-            if let Some((running, Aim::Fresh)) = &state.running {
-                <ProgressView running={running.clone()} on_cancel={dispatch.reform(|()| Action::Cancel)} />
-            } else if state.cancelled {
-                <p class="muted cancelled" role="status">{ "The run was cancelled." }</p>
-            }
         </>
     }
 }

@@ -1,56 +1,26 @@
 //! The Infer tab's state, and every way in which it changes.
+//!
+//! It has three parts, which change apart: the form, what was read from the form's files, and the last result. Only
+//! another result replaces a result.
 
 use super::examples::EXAMPLES;
+use super::form::{Form, Role};
 use crate::components::{Running, Shared};
 use indelscope::alignment_view::AlignmentView;
-use indelscope::formats::{Content, File};
+use indelscope::formats::File;
 use indelscope::input::Overview;
-use indelscope::model::Ranges;
-use indelscope::report::Report;
-use indelscope::report::Settings;
-use indelscope::run::{Check, Inputs, Saved};
+use indelscope::report::{FollowUp, Report, Settings};
+use indelscope::run::{Check, Inputs, Mendable, Run, Saved};
 use indelscope_messages::{Request, Response};
 use std::rc::Rc;
 use yew::Reducible;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    Alignment,
-    Tree,
-}
-
-#[derive(Clone, Default, PartialEq)]
-pub struct Files {
-    pub alignment: Option<Shared<File>>,
-    pub tree: Option<Shared<File>>,
-}
-
-impl Files {
-    pub fn get(&self, role: Role) -> Option<Shared<File>> {
-        match role {
-            Role::Alignment => self.alignment.clone(),
-            Role::Tree => self.tree.clone(),
-        }
-    }
-
-    fn set(&mut self, role: Role, file: Option<File>) {
-        match role {
-            Role::Alignment => self.alignment = file.map(Shared::new),
-            Role::Tree => self.tree = file.map(Shared::new),
-        }
-    }
-}
-
-impl From<Inputs> for Files {
-    fn from(Inputs { alignment, tree }: Inputs) -> Self {
-        Self { alignment: Some(Shared::new(alignment)), tree: tree.map(Shared::new) }
-    }
-}
 
 #[derive(Clone, PartialEq)]
 pub struct Finished {
     pub report: Shared<Report>,
     pub view: Option<Shared<AlignmentView>>,
+    /// A report that was opened alone has none.
+    pub inputs: Option<Shared<Inputs>>,
     /// The run that this one follows up.
     pub earlier: Option<Shared<Report>>,
     /// How long it took, or where it came from.
@@ -58,15 +28,49 @@ pub struct Finished {
     /// The file that it came from, if any, and what a rerun then showed.
     pub saved: Option<Shared<Saved>>,
     pub check: Option<Check>,
+    /// Whether it came from the list of recent runs, and so need not be added to it.
+    pub is_kept: bool,
 }
 
 impl Finished {
-    fn new(report: Report, view: Option<AlignmentView>, note: String) -> Self {
-        Self { report: Shared::new(report), view: view.map(Shared::new), earlier: None, note, saved: None, check: None }
+    fn opened(saved: Saved, note: String, is_kept: bool) -> Self {
+        Self {
+            report: Shared::new(saved.report.clone()),
+            view: saved.view.clone().map(Shared::new),
+            inputs: saved.inputs.clone().map(Shared::new),
+            earlier: saved.earlier.clone().map(Shared::new),
+            note,
+            saved: Some(Shared::new(saved)),
+            check: None,
+            is_kept,
+        }
+    }
+
+    /// The saved run, or a report that has no inputs.
+    pub fn bytes(&self) -> Vec<u8> {
+        let run = |inputs: &Shared<Inputs>| Run {
+            inputs: (**inputs).clone(),
+            report: (*self.report).clone(),
+            view: self.view.as_deref().cloned(),
+            earlier: self.earlier.as_deref().cloned(),
+        };
+        match &self.saved {
+            Some(saved) => saved.file.bytes.clone(),
+            None => self.inputs.iter().flat_map(|inputs| run(inputs).save()).collect(),
+        }
     }
 }
 
-/// Why a run was started. The last result stays until it ends, unless it is a fresh one.
+/// What the worker made of the form's files.
+#[derive(Clone, Default, PartialEq)]
+pub enum Reading {
+    /// There are none, or no answer has come.
+    #[default]
+    Unknown,
+    Read(Shared<Overview>, Option<Shared<AlignmentView>>),
+    Refused(Shared<Mendable>),
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Aim {
     Fresh,
@@ -76,130 +80,139 @@ pub enum Aim {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
-    pub files: Files,
-    pub example: Option<usize>,
-    /// What was read from the files.
-    pub overview: Option<Shared<Overview>>,
-    pub view: Option<Shared<AlignmentView>>,
-    pub settings: Settings,
-    pub running: Option<(Running, Aim)>,
-    pub cancelled: bool,
-    /// Always of the present files.
+    pub form: Form,
+    pub reading: Reading,
     pub finished: Option<Finished>,
+    pub running: Option<Running>,
+    /// Of the last run. Its progress, its error and its cancelling are shown where it was started.
+    pub aim: Option<Aim>,
+    pub cancelled: bool,
     pub error: Option<String>,
-    /// The rows without which that error would go.
-    pub dispensable: Vec<String>,
-    /// Whether the worker died on these files, perhaps before it had read them.
-    crashed: bool,
     /// What the worker should be doing. The tab starts, replaces or cancels the worker's job to match.
     pub request: Option<Shared<Request>>,
 }
 
 pub enum Action {
-    /// A single file takes the given role, if there is one; otherwise content decides.
+    /// With the place where they were put, if any.
     Load(Vec<File>, Option<Role>),
     Remove(Role),
     Example(usize),
+    /// The new file, and what was done to it.
+    Mend(Role, File, String),
     Refuse(String),
+    /// From the controls.
     Configure(Settings),
-    /// Settings that change what is read.
-    Reread(Settings),
-    Run(Settings, Aim),
+    /// Settings that belong to these data.
+    Adjust(Settings),
+    /// From the list of recent runs.
+    Open(Box<Saved>),
+    /// What the tab held before it was reloaded.
+    Restore(Option<Box<Saved>>, Option<Box<Form>>),
+    /// Gives the form the result's files and settings.
+    BringBack,
+    Run,
+    FollowUp(FollowUp),
+    Check,
     Cancel,
     Answer(Shared<Request>, Response),
+}
+
+const KEPT: &str = "From this device's recent runs.";
+
+/// Those that change what is read. A misspelt outgroup is for the run to refuse: it must not keep the files from being read.
+fn for_reading(settings: &Settings) -> Settings {
+    let Settings { exclude, pairs, edits, build_tree, scale_tree, genetic_code, .. } = settings.clone();
+    Settings { exclude, pairs, edits, build_tree, scale_tree, genetic_code, ..Settings::default() }
 }
 
 impl State {
     pub fn can_run(&self) -> bool {
         self.request.is_none()
-            && (self.crashed || self.overview.as_ref().is_some_and(|overview| overview.tree_length.is_some()))
-    }
-
-    /// Of the files, or of the saved run that was opened.
-    pub fn shown_view(&self) -> Option<&Shared<AlignmentView>> {
-        self.view.as_ref().or_else(|| self.finished.as_ref()?.view.as_ref())
-    }
-
-    pub fn inputs(&self) -> Option<Inputs> {
-        Some(Inputs { alignment: self.files.alignment.as_deref()?.clone(), tree: self.files.tree.as_deref().cloned() })
-    }
-
-    /// Nothing that came from the old files outlives them.
-    fn files_changed(&mut self, example: Option<usize>) {
-        // Priors, an outgroup and a genetic code that served other data say nothing of these.
-        let priors = if self.finished.is_some() { Ranges::new() } else { self.settings.priors.clone() };
-        let outgroup = if self.finished.is_some() { Vec::new() } else { self.settings.outgroup.clone() };
-        let genetic_code = self.settings.genetic_code.filter(|_| self.finished.is_none());
-        let Settings { method, aligner, effort, seed, .. } = self.settings;
-        let settings =
-            Settings { method, aligner, effort, seed, priors, outgroup, genetic_code, ..Settings::default() };
-        *self = Self { files: self.files.clone(), example, settings, ..Self::default() };
-        self.inspect();
-    }
-
-    fn inspect(&mut self) {
-        // A misspelt outgroup is for the run to refuse: it must not keep the files from being read.
-        let settings = Settings { outgroup: Vec::new(), ..self.settings.clone() };
-        self.request = self.inputs().map(|inputs| Shared::new(Request::Inspect(inputs, settings)));
-    }
-
-    /// A saved run brings its files and settings. A report has no files.
-    fn open(&mut self, saved: Saved) {
-        let Saved { report, inputs, view, file, .. } = &saved;
-        let note = format!("Opened from {}, which release {} wrote.", file.name, report.version);
-        let finished = Finished::new(report.clone(), view.clone(), note);
-        *self = Self {
-            overview: inputs.is_some().then(|| Shared::new(report.input.clone())),
-            files: inputs.clone().map(Files::from).unwrap_or_default(),
-            settings: report.settings.clone(),
-            finished: Some(Finished { saved: Some(Shared::new(saved)), ..finished }),
-            ..Self::default()
-        };
-    }
-
-    fn load(&mut self, files: Vec<File>, role: Option<Role>) {
-        if let [file] = &files[..]
-            && Saved::recognises(file)
-        {
-            match Saved::open(file.clone()) {
-                Ok(saved) => self.open(saved),
-                Err(error) => self.error = Some(error.to_string()),
+            && match &self.reading {
+                // The worker died, or was stopped, before it had read them.
+                Reading::Unknown => self.form.alignment.is_some(),
+                Reading::Read(overview, _) => overview.tree_length.is_some(),
+                Reading::Refused(_) => false,
             }
-            return;
-        }
-        let role = role.filter(|_| files.len() == 1);
-        let by_content = |file: &File| if file.content() == Content::Tree { Role::Tree } else { Role::Alignment };
-        let mut roles: Vec<Role> = files.iter().map(|file| role.unwrap_or_else(|| by_content(file))).collect();
-        // Beside an alignment, a file that cannot be recognised is taken for the tree, and gets a tree's error.
-        if roles == [Role::Alignment; 2]
-            && let Some(unknown) = files.iter().position(|file| file.content() == Content::Other)
-        {
-            roles[unknown] = Role::Tree;
-        }
-        if roles.len() > 2 || (roles.len() == 2 && roles[0] == roles[1]) {
-            let names = indelscope::wording::list(files.into_iter().map(|file| file.name));
-            self.error =
-                Some(format!("{names} are not one alignment and one tree. Bring one of each, or use the Study tab."));
-            return;
-        }
-        // Half of an example is of no use with the user's own file.
-        if self.example.is_some() {
-            self.files = Files::default();
-        }
-        for (role, file) in roles.into_iter().zip(files) {
-            self.files.set(role, Some(file));
-        }
-        self.files_changed(None);
     }
 
-    fn finish(&mut self, report: Report, view: Option<AlignmentView>, running: &Running, aim: Aim) {
-        self.overview = Some(Shared::new(report.input.clone()));
-        self.settings = report.settings.clone();
-        if aim == Aim::FollowUp {
-            self.view = None;
+    /// Whether the result is of the form's files.
+    pub fn is_of_form(&self) -> bool {
+        self.finished
+            .as_ref()
+            .and_then(|finished| finished.inputs.as_ref())
+            .is_some_and(|inputs| self.form.holds(inputs))
+    }
+
+    /// Of the form's files.
+    pub fn view(&self) -> Option<&Shared<AlignmentView>> {
+        match &self.reading {
+            Reading::Read(_, view) => view.as_ref(),
+            Reading::Unknown | Reading::Refused(_) => None,
         }
-        let earlier = self.finished.take().map(|finished| finished.report);
-        self.finished = Some(Finished { earlier, ..Finished::new(report, view, running.took()) });
+    }
+
+    /// The form has changed what there is to read, so any run of the old files ends.
+    fn read_again(&mut self) {
+        self.reading = Reading::Unknown;
+        self.running = None;
+        self.aim = None;
+        let settings = for_reading(&self.form.choices.settings);
+        self.request = self.form.inputs().map(|inputs| Shared::new(Request::Inspect(inputs, settings)));
+    }
+
+    fn show(&mut self, finished: Finished) {
+        // A run under way would follow up, or check, a result that is no longer shown.
+        if self.running.take().is_some() {
+            self.request = None;
+        }
+        self.finished = Some(finished);
+        self.bring_back();
+    }
+
+    fn bring_back(&mut self) {
+        if let Some(Finished { report, inputs: Some(inputs), .. }) = &self.finished {
+            self.form.adopt(inputs, &report.settings);
+        }
+    }
+
+    fn load(&mut self, files: Vec<File>, role: Option<Role>) -> Result<(), String> {
+        match &files[..] {
+            [file] if Saved::recognises(file) => {
+                let saved = Saved::open(file.clone()).map_err(|error| error.to_string())?;
+                let note = format!("Opened from {}, which release {} wrote.", file.name, saved.report.version);
+                self.show(Finished::opened(saved, note, false));
+                Ok(())
+            }
+            _ => self.form.load(files, role),
+        }
+    }
+
+    fn start(&mut self, inputs: Option<Inputs>, settings: Settings, aim: Aim) {
+        if let Some(inputs) = inputs {
+            self.request = Some(Shared::new(Request::Infer(inputs, settings)));
+            self.running = Some(Running::start());
+            self.aim = Some(aim);
+        }
+    }
+
+    fn finish(&mut self, report: Report, view: Option<AlignmentView>, inputs: &Inputs, note: String) {
+        let view = view.map(Shared::new);
+        // A follow-up's change enters the form only now, so that one which is cancelled leaves no trace.
+        self.form.choices.settings = report.settings.clone();
+        self.reading = Reading::Read(Shared::new(report.input.clone()), view.clone());
+        let earlier = self.finished.take().filter(|_| self.aim == Some(Aim::FollowUp)).map(|finished| finished.report);
+        let inputs = Some(Shared::new(inputs.clone()));
+        self.finished = Some(Finished {
+            report: Shared::new(report),
+            view,
+            inputs,
+            earlier,
+            note,
+            saved: None,
+            check: None,
+            is_kept: false,
+        });
     }
 
     fn check(&mut self, judge: impl FnOnce(&Saved) -> Check) {
@@ -208,34 +221,73 @@ impl State {
         }
     }
 
-    fn answer(&mut self, response: Response) {
-        match (response, self.running.take()) {
-            (Response::Progress { progress, threads }, Some((mut running, aim))) => {
-                running.advance(progress, threads);
-                self.running = Some((running, aim));
+    fn answer(&mut self, request: &Request, response: Response) {
+        let is_check = self.running.is_some() && self.aim == Some(Aim::Check);
+        match (response, request) {
+            (Response::Progress { progress, threads }, _) => {
+                self.running.iter_mut().for_each(|running| running.advance(progress.clone(), threads));
                 return;
             }
             (Response::Overview(overview, view), _) => {
-                self.overview = Some(Shared::new(*overview));
-                self.view = view.map(Shared::new);
+                self.reading = Reading::Read(Shared::new(*overview), view.map(Shared::new))
             }
-            (Response::Report(report, view), Some((_, Aim::Check))) => {
-                self.check(|saved| saved.check_against(&report, view.as_ref()));
+            (Response::Mendable(error), _) => self.reading = Reading::Refused(Shared::new(error)),
+            (Response::Report(report, view), _) if is_check => {
+                self.check(|saved| saved.check_against(&report, view.as_ref()))
             }
-            (Response::Failed(message), Some((_, Aim::Check))) => self.check(|saved| saved.check_refused(message)),
-            (Response::Report(report, view), Some((running, aim))) => self.finish(*report, view, &running, aim),
-            (Response::Failed(message), _) => self.error = Some(message),
-            (Response::Mendable(message, rows), _) => {
+            (Response::Failed(message), _) if is_check => self.check(|saved| saved.check_refused(message)),
+            (Response::Report(report, view), Request::Infer(inputs, _)) => {
+                let note = self.running.as_ref().map(Running::took).unwrap_or_default();
+                self.finish(*report, view, inputs, note);
+            }
+            (Response::Failed(message) | Response::Crashed(message) | Response::Unreachable(message), _) => {
                 self.error = Some(message);
-                self.dispensable = rows;
-            }
-            (Response::Crashed(message), _) => {
-                self.error = Some(message);
-                self.crashed = true;
             }
             _ => return,
         }
+        self.running = None;
         self.request = None;
+    }
+
+    fn act(&mut self, action: Action) {
+        let settings = self.form.choices.settings.clone();
+        match action {
+            Action::Load(files, role) => self.error = self.load(files, role).err(),
+            Action::Remove(role) => self.form.set(role, None),
+            Action::Example(index) => {
+                let [alignment, tree] = EXAMPLES[index].files();
+                self.form.set(Role::Alignment, Some(alignment));
+                self.form.set(Role::Tree, Some(tree));
+                self.form.choices.example = Some(index);
+            }
+            Action::Mend(role, file, edit) => self.form.mend(role, file, edit),
+            Action::Refuse(message) => self.error = Some(message),
+            Action::Configure(settings) => self.form.choices.configure(settings),
+            Action::Adjust(settings) => self.form.choices.settings = settings,
+            Action::Open(saved) => self.show(Finished::opened(*saved, KEPT.into(), true)),
+            // The user may have been quicker than the storage.
+            Action::Restore(..) if self.form != Form::default() || self.finished.is_some() => {}
+            Action::Restore(saved, form) => {
+                saved.into_iter().for_each(|saved| self.show(Finished::opened(*saved, KEPT.into(), true)));
+                form.into_iter().for_each(|form| self.form = *form);
+            }
+            Action::BringBack => self.bring_back(),
+            Action::Run => self.start(self.form.inputs(), settings, Aim::Fresh),
+            Action::FollowUp(change) => {
+                let changed = self.finished.as_ref().and_then(|finished| finished.report.follow_up(&change, &settings));
+                changed.into_iter().for_each(|changed| self.start(self.form.inputs(), changed, Aim::FollowUp));
+            }
+            Action::Check => {
+                let Some(Finished { report, inputs, .. }) = self.finished.clone() else { return };
+                self.start(inputs.as_deref().cloned(), report.settings.clone(), Aim::Check);
+            }
+            Action::Cancel => {
+                self.running = None;
+                self.request = None;
+                self.cancelled = true;
+            }
+            Action::Answer(..) => {}
+        }
     }
 }
 
@@ -243,49 +295,23 @@ impl Reducible for State {
     type Action = Action;
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
-        let mut state = Rc::unwrap_or_clone(self);
+        let mut state = (*self).clone();
         match action {
-            Action::Load(files, role) => state.load(files, role),
-            Action::Remove(role) => {
-                state.files.set(role, None);
-                state.files_changed(None);
+            Action::Answer(request, response) if self.request.as_ref() == Some(&request) => {
+                state.answer(&request, response)
             }
-            Action::Example(index) => {
-                let [alignment, tree] = EXAMPLES[index].files();
-                state.files = Inputs { alignment, tree: Some(tree) }.into();
-                state.files_changed(Some(index));
-            }
-            Action::Refuse(message) => state.error = Some(message),
-            Action::Configure(settings) => {
-                let is_read_anew = settings.genetic_code != state.settings.genetic_code && state.finished.is_none();
-                state.settings = settings;
-                if is_read_anew {
-                    state.error = None;
-                    state.inspect();
+            Action::Answer(..) => return self,
+            action => {
+                state.error = None;
+                state.cancelled = false;
+                state.aim.take_if(|_| self.running.is_none());
+                state.act(action);
+                let [old, new] = [&self.form, &state.form];
+                let has_other_files = old.alignment != new.alignment || old.tree != new.tree;
+                if has_other_files || for_reading(&old.choices.settings) != for_reading(&new.choices.settings) {
+                    state.read_again();
                 }
             }
-            Action::Reread(settings) => {
-                state = State { files: state.files, example: state.example, settings, ..State::default() };
-                state.inspect();
-            }
-            Action::Run(settings, aim) => {
-                if let Some(inputs) = state.inputs() {
-                    state.request = Some(Shared::new(Request::Infer(inputs, settings)));
-                    state.running = Some((Running::start(), aim));
-                    state.cancelled = false;
-                    state.error = None;
-                    if aim == Aim::Fresh {
-                        state.finished = None;
-                    }
-                }
-            }
-            Action::Cancel => {
-                state.running = None;
-                state.request = None;
-                state.cancelled = true;
-            }
-            Action::Answer(request, response) if state.request.as_ref() == Some(&request) => state.answer(response),
-            Action::Answer(..) => {}
         }
         Rc::new(state)
     }

@@ -1,56 +1,78 @@
 //! The Study tab: many data sets, run one after another.
 
+mod opened;
 mod results;
 mod state;
 mod store;
 mod table;
 
+use crate::address;
 use crate::components::fields::{field, names};
-use crate::components::{
-    DropZone, FilePicker, PriorsForm, ProgressView, ReportView, SettingsForm, Shared, cautions, error,
-};
+use crate::components::{DropZone, FilePicker, PriorsForm, ProgressView, SettingsForm, Shared};
+use crate::components::{cautions, error, explained, unless_mistyped};
 use crate::engine::use_engine;
+use crate::storage::{Change, confirm, local_time, use_changes};
 use indelscope::study::Unpaired;
-use indelscope::wording::{count, counted};
+use indelscope::wording::{count, counted, list};
+use opened::Opened;
 use results::{Answer, Details};
 use state::{Action, State};
-use std::cell::RefCell;
-use std::collections::HashSet;
-use std::rc::Rc;
-use store::Record;
+use store::{Held, STUDIES};
 use table::StudyTable;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
+/// In the address, before the name of the data set that is open.
+const OPEN: &str = "open=";
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// Of the address, while it names this tab.
+    pub query: Option<Shared<String>>,
+}
+
 #[component]
-pub fn StudyTab() -> Html {
+pub fn StudyTab(Props { query }: &Props) -> Html {
     let state = use_reducer(State::default);
     let dispatch = use_callback(state.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
     use_engine(state.request.clone(), dispatch.reform(|(request, response)| Action::Answer(request, response)));
-    let forget = use_storage(&state, &dispatch);
+    let Keeping { forget, notice } = use_storage(&state, &dispatch);
     // These keep their identity, so that progress does not redraw the table and the figures.
-    let on_open = use_callback(dispatch.clone(), |name, dispatch| dispatch.emit(Action::Open(name)));
+    let on_open = use_callback((), |name: String, ()| {
+        address::go_to(&format!("study?{OPEN}{}", js_sys::encode_uri_component(&name)))
+    });
     let on_toggle = use_callback(dispatch.clone(), |filter, dispatch| dispatch.emit(Action::Toggle(filter)));
     let on_group =
         use_callback(dispatch.clone(), |(names, group), dispatch| dispatch.emit(Action::Group(names, group)));
     let on_groups = dispatch.reform(|files: Result<_, _>| files.map_or_else(Action::Refuse, Action::ReadGroups));
     let on_settings = dispatch.reform(Action::Configure);
     let on_files = dispatch.reform(|files: Result<_, _>| files.map_or_else(Action::Refuse, Action::Load));
-    let entries = state.study.entries();
-    let finished = entries.iter().filter(|entry| entry.outcome.is_some()).count();
-    let opened = entries.iter().find(|entry| state.opened.as_ref() == Some(&entry.name));
-    let warnings = use_memo(state.study.clone(), |study| study.warnings());
+    let study = &state.shown.study;
+    let entries = study.entries();
+    let warnings = use_memo(study.clone(), |study| study.warnings());
+    let opened = use_memo((query.clone(), state.shown.time), |(query, _)| {
+        let name = js_sys::decode_uri_component(query.as_ref()?.strip_prefix(OPEN)?).ok()?.as_string()?;
+        entries.iter().find(|entry| entry.name == name && entry.finished().is_some()).cloned().map(Shared::new)
+    });
+    let table = use_node_ref();
+    let was_open = use_mut_ref(|| false);
+    use_effect_with((opened.is_some(), table.clone()), move |(is_open, table)| {
+        if was_open.replace(*is_open) && !is_open {
+            table.cast::<web_sys::Element>().iter().for_each(web_sys::Element::scroll_into_view);
+        }
+    });
+    let outdated = study.settings.as_ref().filter(|_| state.is_outdated()).map(|settings| settings.text());
     html! {
-        <DropZone on_files={&on_files}>
+        <DropZone on_files={&on_files} tabs={&["study"][..]}>
             <section class="card stack">
                 <div>
                     <h2>{ "What holds across many data sets?" }</h2>
-                    <p class="muted">{ "One gene seldom settles the length law or the deletion bias, but many can. Each \
+                    <p class="muted">{ explained("One gene seldom settles the length law or the deletion bias, but many can. Each \
                         alignment is paired with the tree in its folder, or with the tree of the same name. To compare \
-                        groups of genes, give each group a folder." }</p>
+                        groups of genes, give each group a folder.") }</p>
                 </div>
                 <div class="slot stack tight">
-                    <p class="muted">{ "Drop a zip archive, a folder or many files here. Saved reports count too." }</p>
+                    <p class="muted">{ "Drop a zip archive, a folder or many files here. Saved runs and reports count too, and a study's own download opens again." }</p>
                     <div class="row">
                         <FilePicker id="study-files" label="Choose an archive or files…" on_files={&on_files} />
                         <FilePicker id="study-folder" label="Choose a folder…" folder=true on_files={&on_files} />
@@ -58,17 +80,17 @@ pub fn StudyTab() -> Html {
                     </div>
                 </div>
                 { for state.error.as_deref().map(error) }
-                if state.study.treeless() > 0 && state.running.is_none() {
+                if study.treeless() > 0 && state.running.is_none() {
                     <div class="row">
-                        <p>{ format!("No tree was found for {}.", counted(state.study.treeless(), "alignment")) }</p>
-                        <button class="build-trees" onclick={dispatch.reform(|_| Action::BuildTrees)}>{ "Build trees and run" }</button>
+                        <p>{ format!("No tree was found for {}.", counted(study.treeless(), "alignment")) }</p>
+                        <button class="build-trees" onclick={unless_mistyped(&dispatch.reform(|()| Action::BuildTrees))}>{ "Build trees and run" }</button>
                     </div>
                     if entries.is_empty() {
-                        { unpaired(&state.study.unpaired) }
+                        { unpaired(&study.unpaired) }
                     }
                 }
-                <div class="row">
-                    <button id="run-study" class="primary" disabled={!state.can_run()} onclick={dispatch.reform(|_| Action::Run)}>{ "Run" }</button>
+                <div class="row controls-of-run">
+                    <button id="run-study" class="primary" disabled={!state.can_run()} onclick={unless_mistyped(&dispatch.reform(|()| Action::Run))}>{ "Run" }</button>
                     <SettingsForm settings={state.settings.clone()} disabled={state.running.is_some()} on_change={&on_settings}>
                         { names("Leave out", &state.settings.exclude, field(&state.settings, &on_settings, |settings, names| settings.exclude = names)) }
                     </SettingsForm>
@@ -78,32 +100,65 @@ pub fn StudyTab() -> Html {
                     <ProgressView running={running.clone()} on_cancel={dispatch.reform(|()| Action::Cancel)} />
                 }
             </section>
-            if let Some(summary) = &state.summary {
-                <Answer summary={summary.clone()} {on_toggle} />
+            { shelf(&state, &dispatch, &forget) }
+            { notice }
+            if let Some(entry) = &*opened {
+                <Opened key={entry.identity()} entry={entry.clone()} />
             }
-            if !entries.is_empty() {
-                <section class="card stack tight">
-                    <div class="row">
-                        <h2 class="tally">{ format!("{} of {} data sets finished", count(finished), count(entries.len())) }</h2>
-                        <span class="push"><FilePicker id="study-groups" label="Groups from a table…" on_files={on_groups} /></span>
-                        <button class="forget" onclick={forget}>{ "Forget all results" }</button>
-                    </div>
-                    <p class="muted">{ "Results stay in this browser until you forget them. Choose a name to open its full result." }</p>
-                    { cautions(&warnings) }
-                    { unpaired(&state.study.unpaired) }
-                    <StudyTable study={state.study.clone()} summary={state.summary.clone()} opened={state.opened.clone()} {on_open} {on_group} />
-                </section>
-            }
-            if let Some(entry) = opened && let Some(report) = entry.finished().and_then(|finished| finished.report()) {
-                <div class="row">
-                    <h2>{ &entry.name }</h2>
-                    <button class="push" onclick={dispatch.reform({ let name = entry.name.clone(); move |_| Action::Open(name.clone()) })}>{ "Back to the summary" }</button>
-                </div>
-                <ReportView report={Shared(report.clone())} />
-            } else if let Some(summary) = &state.summary {
-                <Details study={state.study.clone()} summary={summary.clone()} />
-            }
+            // Hidden, not removed, so that the table keeps its order and its page.
+            <div class="stack" hidden={opened.is_some()}>
+                if let Some(summary) = &state.summary {
+                    <Answer summary={summary.clone()} {on_toggle} {outdated} />
+                }
+                if !entries.is_empty() {
+                    <section ref={table} class="card stack tight">
+                        <div class="row">
+                            <h2 class="tally">{ study.tally() }</h2>
+                            <span class="push"><FilePicker id="study-groups" label="Groups from a table…" on_files={on_groups} /></span>
+                            <button class="forget" onclick={&forget}>{ "Forget all results" }</button>
+                        </div>
+                        <p class="muted">{ "Results are kept on this device until you forget them. Choose a name to open its full result." }</p>
+                        { cautions(&warnings) }
+                        { unpaired(&study.unpaired) }
+                        <StudyTable study={study.clone()} summary={state.summary.clone()} {on_open} {on_group} />
+                    </section>
+                }
+                if let Some(summary) = &state.summary {
+                    <Details study={study.clone()} summary={summary.clone()} />
+                }
+            </div>
         </DropZone>
+    }
+}
+
+fn shelf(state: &State, dispatch: &Callback<Action>, forget: &Callback<MouseEvent>) -> Html {
+    let is_empty = state.shown.study.entries().is_empty();
+    let row = |&Held { time, ref study, .. }: &Held| {
+        let names = study.entries().iter().take(2).map(|entry| entry.name.as_str());
+        let names = list(names.chain((study.entries().len() > 2).then_some("others")));
+        let when = (time > 0.0).then(|| local_time(time));
+        let about: Vec<String> =
+            when.into_iter().chain(study.settings.as_ref().map(|settings| settings.text())).collect();
+        html! {
+            <li class="row" key={time.to_string()}>
+                <p class="what"><strong>{ names }</strong>{ format!(": {}. ", study.tally()) }<span class="muted">{ about.join("; ") }</span></p>
+                <button class="link show-study" onclick={dispatch.reform(move |_| Action::Show(time))}>{ "Show" }</button>
+                if !is_empty && state.running.is_none() {
+                    <button class="link join-study" onclick={dispatch.reform(move |_| Action::Join(time))}>{ "Add to this study" }</button>
+                }
+            </li>
+        }
+    };
+    html! {
+        if !state.shelf.is_empty() {
+            <details class="card recent shelf" open={state.shelf.len() <= 3}>
+                <summary>{ format!("Earlier studies, kept on this device ({})", state.shelf.len()) }</summary>
+                <ul>{ for state.shelf.iter().map(row) }</ul>
+                if is_empty {
+                    <button onclick={forget}>{ "Forget all results" }</button>
+                }
+            </details>
+        }
     }
 }
 
@@ -118,57 +173,66 @@ fn unpaired(files: &[Unpaired]) -> Html {
     }
 }
 
-/// Restores the store once, then adds to it whatever finishes. Returns the handler that forgets it all.
+struct Keeping {
+    forget: Callback<MouseEvent>,
+    /// Says so, if what is shown is not in the store.
+    notice: Html,
+}
+
+/// Restores the store once, and then keeps it up with the studies.
 #[hook]
-fn use_storage(state: &State, dispatch: &Callback<Action>) -> Callback<MouseEvent> {
-    let stored = use_mut_ref(HashSet::<String>::new);
-    use_effect_with(dispatch.clone(), {
-        let stored = stored.clone();
-        move |dispatch| {
-            let dispatch = dispatch.clone();
-            // If the store cannot be read, the first write says so.
+fn use_storage(state: &State, dispatch: &Callback<Action>) -> Keeping {
+    let not_kept = use_state_eq(|| None::<String>);
+    use_effect_with(dispatch.clone(), |dispatch| {
+        let dispatch = dispatch.clone();
+        // If the store cannot be read, the first write says so.
+        spawn_local(async move { dispatch.emit(Action::Restore(store::read().await.unwrap_or_default())) });
+    });
+    let has_reports = state.summary.is_some() || !state.shelf.is_empty();
+    let keep = Callback::from({
+        let state = state.clone();
+        let not_kept = not_kept.setter();
+        move |()| {
+            let shown = [&state.shown].into_iter().filter(|held| held.reports().next().is_some());
+            let studies: Vec<Held> = shown.chain(&state.shelf).cloned().collect();
+            let dropped = state.dropped.clone();
+            let not_kept = not_kept.clone();
             spawn_local(async move {
-                let records = store::read_all().await.unwrap_or_default();
-                stored.borrow_mut().extend(records.iter().map(|record| record.key.clone()));
-                dispatch.emit(Action::Restore(records));
+                let outcome = if studies.is_empty() { Ok(()) } else { store::write(&studies, &dropped).await };
+                not_kept.set(outcome.err().map(|cause| {
+                    format!("These results could not be kept in the browser's storage ({cause}). Download them before you leave.")
+                }));
             });
         }
     });
-    use_effect_with(state.study.clone(), {
-        let state = state.clone();
-        let dispatch = dispatch.clone();
-        let stored = stored.clone();
-        move |study| {
-            if study.entries().iter().any(|entry| entry.outcome.is_some()) {
-                let new = state.known.iter().filter(|(key, _)| !stored.borrow().contains(*key));
-                let mut records: Vec<Record> = new
-                    .filter_map(|(key, finished)| Some(Record { key: key.clone(), text: finished.report()?.to_json() }))
-                    .collect();
-                records.push(Record { key: store::LIST.to_owned(), text: serde_json::json!(state.list()).to_string() });
-                write(records, false, stored, dispatch);
-            }
+    use_effect_with(state.shown.clone(), {
+        let keep = keep.clone();
+        move |_| keep.emit(())
+    });
+    let on_change = use_callback((not_kept.setter(), has_reports), |was_cleared: bool, (not_kept, has_reports)| {
+        if was_cleared && *has_reports {
+            not_kept.set(Some(
+                "These results were forgotten in another tab, and will be gone when this one closes.".into(),
+            ));
         }
     });
+    use_changes(STUDIES, on_change);
     let dispatch = dispatch.clone();
-    Callback::from(move |_| {
-        let question = "Forget every result that this browser keeps? This cannot be undone.";
-        if web_sys::window().is_some_and(|window| window.confirm_with_message(question) == Ok(true)) {
-            stored.borrow_mut().clear();
+    let forget = Callback::from(move |_| {
+        if confirm("Forget every study that this device keeps? This cannot be undone.") {
             dispatch.emit(Action::Forget);
-            write(Vec::new(), true, stored.clone(), dispatch.clone());
-        }
-    })
-}
-
-/// Keys count as `stored` only once they are, so that a write that fails is tried again with the next.
-fn write(records: Vec<Record>, forget: bool, stored: Rc<RefCell<HashSet<String>>>, dispatch: Callback<Action>) {
-    spawn_local(async move {
-        let keys: Vec<String> = records.iter().map(|record| record.key.clone()).collect();
-        match store::write(records, forget).await {
-            Ok(()) => stored.borrow_mut().extend(keys),
-            Err(cause) => dispatch.emit(Action::Refuse(format!(
-                "This browser's storage could not be updated ({cause}). Download your results before you leave."
-            ))),
+            let dispatch = dispatch.clone();
+            spawn_local(async move {
+                if let Err(cause) = STUDIES.change(Change { clear: true, ..Change::default() }).await {
+                    dispatch.emit(Action::Refuse(format!("The browser's storage could not be emptied ({cause}).")));
+                }
+            });
         }
     });
+    let notice = not_kept.as_ref().filter(|_| has_reports).map(|message| {
+        html! {
+            <p class="error not-kept" role="alert">{ message }{ " " }<button class="link" onclick={keep.reform(drop)}>{ "Keep them" }</button></p>
+        }
+    });
+    Keeping { forget, notice: notice.unwrap_or_default() }
 }

@@ -1,7 +1,7 @@
 //! A study's summary: its answer, figures and exports.
 
 use crate::components::fields::choice;
-use crate::components::{FigureCard, Shared, TableCard, cautions, save_button};
+use crate::components::{FigureCard, Fold, Shared, TableCard, cautions, explained, save_button};
 use indelscope::export::{self, study as takeaway};
 use indelscope::formats::archive::pack;
 use indelscope::plot::{FORESTS, LAW, POOLED, RATIOS, TALLIES};
@@ -12,16 +12,21 @@ use yew::prelude::*;
 pub struct AnswerProps {
     pub summary: Shared<Summary>,
     pub on_toggle: Callback<Filter>,
+    /// Those that the study was run with, if the form now has others.
+    pub outdated: Option<String>,
 }
 
 #[component]
-pub fn Answer(AnswerProps { summary, on_toggle }: &AnswerProps) -> Html {
+pub fn Answer(AnswerProps { summary, on_toggle, outdated }: &AnswerProps) -> Html {
     let notes = summary.notes();
     html! {
         <section class="stack answer">
             <div class="card stack tight verdict plain">
                 <h2>{ "What the study shows" }</h2>
-                <p class="paragraph">{ summary.paragraph() }</p>
+                if let Some(settings) = outdated {
+                    <p class="caution outdated"><strong>{ "Outdated. " }</strong>{ format!("The settings above have changed since it was run with: {settings}.") }</p>
+                }
+                <p class="paragraph">{ explained(&summary.paragraph()) }</p>
                 { cautions(&summary.first_looks()) }
                 if !notes.is_empty() {
                     <ul class="muted notes">{ for notes.iter().map(|note| html! { <li>{ note }</li> }) }</ul>
@@ -55,14 +60,9 @@ pub struct Props {
 #[component]
 pub fn Details(Props { study, summary }: &Props) -> Html {
     let forest = use_state(|| 0);
-    let shows_checks = use_state(|| false);
     let on_forest = {
         let forest = forest.setter();
         Callback::from(move |index| forest.set(index))
-    };
-    let ontoggle = {
-        let shows_checks = shows_checks.setter();
-        move |_| shows_checks.set(true)
     };
     html! {
         <section class="stack summary">
@@ -81,19 +81,14 @@ pub fn Details(Props { study, summary }: &Props) -> Html {
                     table={Shared::new(summary.taxon_table())}
                 />
             }
-            <details class="card tallies" {ontoggle}>
-                <summary>{ "The laws and their fit, data set by data set" }</summary>
-                if *shows_checks {
-                    <div class="stack">
-                        <p>{ summary.tally_sentence() }</p>
-                        <div class="columns">
-                            for figure in &TALLIES {
-                                <FigureCard<Summary> {figure} subject={summary.clone()} />
-                            }
-                        </div>
-                    </div>
-                }
-            </details>
+            <Fold name="tallies" title="The laws and their fit, data set by data set">
+                <p>{ summary.tally_sentence() }</p>
+                <div class="columns">
+                    for figure in &TALLIES {
+                        <FigureCard<Summary> {figure} subject={summary.clone()} />
+                    }
+                </div>
+            </Fold>
             <Downloads study={study.clone()} summary={summary.clone()} />
         </section>
     }

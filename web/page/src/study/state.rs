@@ -1,30 +1,36 @@
 //! The Study tab's state, and every way in which it changes.
+//!
+//! A study that has a report is never replaced. It goes on the shelf when another takes its place.
 
-use super::store::{self, List, Record, Row, key_of};
+use super::store::{self, Held, Known, Restored, key_of};
 use crate::components::{Running, Shared};
 use indelscope::formats::File;
-use indelscope::report::{Effort, Report, Settings};
-use indelscope::study::{self, Entry, Filter, Finished, Outcome, Pair, Study, Summary};
+use indelscope::report::{Effort, Settings};
+use indelscope::study::{self, Filter, Finished, Outcome, Pair, Study, Summary};
 use indelscope_messages::{Request, Response};
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::rc::Rc;
 use yew::Reducible;
 
-/// Every finished report, of this study and earlier ones, by its key in the store.
-type Known = HashMap<String, Rc<Finished>>;
-
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
-    pub study: Shared<Study>,
-    pub known: Shared<Known>,
+    pub shown: Held,
+    /// The earlier studies, the latest first.
+    pub shelf: Vec<Held>,
+    /// The times of those that a later study wholly took over.
+    pub dropped: Vec<f64>,
+    /// Every finished report, of this study and earlier ones.
+    known: Shared<Known>,
+    /// Those of the form. The example has its own, and these wait meanwhile.
     pub settings: Settings,
-    pub filters: Vec<Filter>,
+    before_example: Option<Settings>,
     /// Absent until a data set has a report.
     pub summary: Option<Shared<Summary>>,
     /// The number of reports that it was made from.
     summarised: usize,
-    pub opened: Option<String>,
     pub running: Option<Running>,
+    /// The time of the study that is being run again with other settings.
+    rerun_of: Option<f64>,
     pub error: Option<String>,
     /// What the worker should be doing: the study's next data set.
     pub request: Option<Shared<Request>>,
@@ -32,7 +38,7 @@ pub struct State {
 
 pub enum Action {
     /// What the store held when the page opened.
-    Restore(Vec<Record>),
+    Restore(Restored),
     Load(Vec<File>),
     Example,
     BuildTrees,
@@ -40,10 +46,12 @@ pub enum Action {
     ReadGroups(Vec<File>),
     /// These data sets, and their new group.
     Group(Vec<String>, String),
+    /// Both take the time of a study on the shelf: to show it, and to add its data sets to those that are shown.
+    Show(f64),
+    Join(f64),
     Refuse(String),
     Configure(Settings),
     Toggle(Filter),
-    Open(String),
     Run,
     Cancel,
     Forget,
@@ -51,105 +59,130 @@ pub enum Action {
 }
 
 fn stored(known: &Known, pair: &Pair, settings: &Settings) -> Option<Rc<Finished>> {
-    known.get(&store::key(&pair.checksum(), indelscope::VERSION, &pair.settings(settings))).cloned()
+    let files = [Some(&pair.alignment.name), pair.tree.as_ref().map(|tree| &tree.name)];
+    known.get(&store::key(&pair.checksum(), indelscope::VERSION, &pair.settings(settings), files)).cloned()
+}
+
+impl Held {
+    /// Whether it is the `other` again: the same data sets, with every report of that one.
+    fn takes_over(&self, other: &Self) -> bool {
+        let names = |held: &Self| held.study.entries().iter().map(|entry| entry.name.clone()).collect::<Vec<_>>();
+        let own: HashSet<String> = self.reports().map(|finished| key_of(&finished.digest)).collect();
+        names(self) == names(other) && other.reports().all(|finished| own.contains(&key_of(&finished.digest)))
+    }
 }
 
 impl State {
     pub fn can_run(&self) -> bool {
-        self.running.is_none() && self.study.entries().iter().any(|entry| entry.pair.is_some())
+        self.running.is_none() && self.shown.study.entries().iter().any(|entry| entry.pair.is_some())
     }
 
-    pub fn list(&self) -> List {
-        let row = |entry: &Entry| Row {
-            name: entry.name.clone(),
-            report: entry.digest().map(key_of),
-            error: entry.error().map(String::from),
-        };
-        List {
-            rows: self.study.entries().iter().map(row).collect(),
-            unpaired: self.study.unpaired.clone(),
-            groups: self.study.groups().clone(),
-        }
+    /// Whether the results were made with other settings than the form now has.
+    pub fn is_outdated(&self) -> bool {
+        self.summary.is_some() && self.shown.study.settings.as_ref().is_some_and(|own| *own != self.settings)
     }
 
     fn remember(&mut self, finished: &Rc<Finished>) {
         self.known.edit().insert(key_of(&finished.digest), finished.clone());
     }
 
-    fn reports(&self) -> usize {
-        self.study.entries().iter().filter_map(Entry::finished).count()
-    }
-
     /// A summary of thousands takes a moment, so while they run it is renewed only as they grow by a twentieth.
     fn summary_is_due(&self) -> bool {
-        self.running.is_none() || 20 * self.reports().abs_diff(self.summarised) >= self.summarised
+        self.running.is_none() || 20 * self.shown.reports().count().abs_diff(self.summarised) >= self.summarised
     }
 
     fn summarise(&mut self) {
-        self.summarised = self.reports();
-        self.summary = (self.summarised > 0).then(|| Shared::new(self.study.summary(&self.filters)));
+        self.summarised = self.shown.reports().count();
+        self.summary = (self.summarised > 0).then(|| Shared::new(self.shown.study.summary(&self.shown.filters)));
     }
 
     fn read_groups(&mut self, files: &[File]) -> Result<(), String> {
         let [table] = files else { return Err("Choose one table of groups.".into()) };
-        self.study.edit().read_groups(table).map_err(|error| error.to_string())
+        self.shown.study.edit().read_groups(table).map_err(|error| error.to_string())
     }
 
-    fn restore(&mut self, records: Vec<Record>) {
-        let mut list: Option<List> = None;
-        // The list names reports by the keys that its own release gave them.
-        let mut by_stored_key = Known::new();
-        for Record { key, text } in records {
-            if key == store::LIST {
-                list = serde_json::from_str(&text).ok();
-            } else if let Ok(report) = Report::from_json(&text).map(|report| Rc::new(report.into())) {
-                self.remember(&report);
-                by_stored_key.insert(key, report);
-            }
-        }
-        let Some(list) = list.filter(|_| self.study.entries().is_empty()) else { return };
-        let entry = |Row { name, report, error }| {
-            let report = report.and_then(|key| by_stored_key.get(&key).cloned());
-            Entry { name, pair: None, outcome: report.map(Outcome::Report).or(error.map(Outcome::Error)) }
-        };
-        self.study = Shared::new(Study::new(list.rows.into_iter().map(entry).collect(), list.unpaired, list.groups));
-        // So that bringing the files again resumes the study rather than starting it afresh.
-        if let Some(report) = self.study.entries().iter().find_map(Entry::digest) {
-            self.settings = Settings {
-                exclude: Vec::new(),
-                build_tree: false,
-                scale_tree: false,
-                reference: None,
-                ..report.settings.clone()
-            };
+    fn restore(&mut self, Restored { reports, last, mut others }: Restored) {
+        reports.iter().for_each(|finished| self.remember(finished));
+        others.sort_by(|a, b| b.time.total_cmp(&a.time));
+        let last = last.filter(|last| last.reports().next().is_some());
+        let time = last.as_ref().map(|last| last.time);
+        self.shelf.extend(last.into_iter().chain(others));
+        // The user may have been quicker than the storage.
+        if let Some(time) = time.filter(|_| self.shown.study.entries().is_empty()) {
+            self.show(time);
         }
     }
 
-    fn load(&mut self, files: Vec<File>) -> Result<(), String> {
-        // A table that is dropped alone is meant for the study at hand.
-        if let [file] = &files[..]
-            && study::is_table(file)
-            && !self.study.entries().is_empty()
-        {
-            return self.read_groups(&files);
+    fn shelve(&mut self) {
+        self.stop();
+        let held = std::mem::take(&mut self.shown);
+        if held.reports().next().is_some() {
+            self.shelf.insert(0, held);
         }
+    }
+
+    /// With its settings, so that bringing its files again resumes it.
+    fn show(&mut self, time: f64) {
+        let Some(held) = self.shelf.extract_if(.., |held| held.time == time).next() else { return };
+        self.shelve();
+        self.settings = held.study.settings.clone().unwrap_or(self.settings.clone());
+        self.before_example = None;
+        self.shown = held;
+    }
+
+    /// Shows a new study. One that it merely repeats or carries on makes way, and leaves it its groups and filters.
+    fn begin(&mut self, study: Study, filters: Vec<Filter>) {
+        self.shelve();
+        let latest = self.shelf.iter().map(|held| held.time).chain(self.dropped.clone()).fold(0.0, f64::max);
+        let mut new = Held { time: js_sys::Date::now().max(latest + 1.0), study: Shared::new(study), filters };
+        let repeated: Vec<Held> = self.shelf.extract_if(.., |old| new.takes_over(old)).collect();
+        if let Some(old) = repeated.first().filter(|_| !new.study.has_own_groups()) {
+            new.study.edit().take_groups(&old.study);
+            new.filters = old.filters.clone();
+        }
+        self.dropped.extend(repeated.iter().map(|old| old.time));
+        self.shown = new;
+    }
+
+    fn load(&mut self, files: Vec<File>, settings: Settings) -> Result<(), String> {
         let mut study = Study::from_files(files).map_err(|error| error.to_string())?;
         if study.treeless() == 0 {
             study.check_not_empty()?;
         }
-        for report in study.entries().iter().filter_map(Entry::finished) {
-            self.remember(report);
-        }
+        study.entries().iter().filter_map(|entry| entry.finished()).for_each(|finished| self.remember(finished));
+        // A study's own download brings its settings.
+        self.settings = study.settings.clone().unwrap_or(settings);
         study.recall(&self.settings, |pair| stored(&self.known, pair, &self.settings));
-        self.study = Shared::new(study);
-        self.opened = None;
-        self.stop();
+        let filters = study.filters.clone();
+        self.begin(study, filters);
         Ok(())
     }
 
+    fn bring(&mut self, files: Vec<File>) -> Result<(), String> {
+        // A table that is dropped alone is meant for the study at hand.
+        if matches!(&files[..], [file] if study::is_table(file)) && !self.shown.study.entries().is_empty() {
+            return self.read_groups(&files);
+        }
+        self.load(files, self.before_example.clone().unwrap_or(self.settings.clone()))?;
+        self.before_example = None;
+        Ok(())
+    }
+
+    fn join(&mut self, time: f64) {
+        let Some(other) = self.shelf.iter().find(|held| held.time == time) else { return };
+        let mut study = (*self.shown.study).clone();
+        study.absorb(&other.study);
+        self.begin(study, self.shown.filters.clone());
+    }
+
     fn run(&mut self) -> Result<(), String> {
-        let stored = |pair: &Pair| stored(&self.known, pair, &self.settings);
-        self.study.edit().resume(&self.settings, stored).map_err(|error| error.to_string())?;
+        let mut study = (*self.shown.study).clone();
+        study
+            .resume(&self.settings, |pair| stored(&self.known, pair, &self.settings))
+            .map_err(|error| error.to_string())?;
+        let before = self.shown.time;
+        self.begin(study, self.shown.filters.clone());
+        self.rerun_of = self.shelf.iter().map(|held| held.time).find(|&time| time == before);
         self.running = Some(Running::start());
         self.start_next();
         Ok(())
@@ -160,8 +193,16 @@ impl State {
         self.request = None;
     }
 
+    /// A rerun that is given up yields to the study that it was to replace. The form keeps the rerun's settings.
+    fn cancel(&mut self) {
+        self.stop();
+        let settings = self.settings.clone();
+        self.rerun_of.take().into_iter().for_each(|time| self.show(time));
+        self.settings = settings;
+    }
+
     fn start_next(&mut self) {
-        match self.study.next_pair() {
+        match self.shown.study.next_pair() {
             Some(pair) => {
                 self.request = Some(Shared::new(Request::Infer(pair.inputs(), pair.settings(&self.settings))))
             }
@@ -173,7 +214,7 @@ impl State {
         if let Outcome::Report(report) = &outcome {
             self.remember(report);
         }
-        self.study.edit().finish(outcome);
+        self.shown.study.edit().finish(outcome);
         self.start_next();
     }
 
@@ -181,13 +222,51 @@ impl State {
         match response {
             Response::Progress { progress, threads } => {
                 if let Some(running) = &mut self.running {
-                    running.advance(self.study.progress(progress), threads);
+                    running.advance(self.shown.study.progress(progress), threads);
                 }
             }
             Response::Report(report, _) => self.finish(Outcome::Report(Rc::new((*report).into()))),
             Response::Failed(message) | Response::Crashed(message) => self.finish(Outcome::Error(message)),
+            Response::Unreachable(message) => {
+                self.cancel();
+                self.error = Some(message);
+            }
             _ => {}
         }
+    }
+
+    fn act(&mut self, action: Action) -> Result<(), String> {
+        match action {
+            Action::Restore(restored) => self.restore(restored),
+            Action::Load(files) => self.bring(files)?,
+            Action::Example => {
+                self.before_example.get_or_insert(self.settings.clone());
+                self.load(study::example(), Settings { effort: Effort::Quick, ..Settings::default() })?;
+                self.run()?;
+            }
+            Action::BuildTrees => {
+                self.shown.study.edit().build_trees();
+                self.run()?;
+            }
+            Action::ReadGroups(files) => self.read_groups(&files)?,
+            Action::Group(names, group) => self.shown.study.edit().set_group(&names, &group)?,
+            Action::Show(time) => self.show(time),
+            Action::Join(time) => self.join(time),
+            Action::Refuse(message) => return Err(message),
+            Action::Configure(settings) => {
+                self.settings = settings;
+                self.before_example = None;
+            }
+            Action::Toggle(filter) => {
+                let is_on = |other: &Filter| self.shown.filters.contains(other) != (*other == filter);
+                self.shown.filters = Filter::ALL.into_iter().filter(is_on).collect();
+            }
+            Action::Run => self.run()?,
+            Action::Cancel => self.cancel(),
+            Action::Forget => *self = State { settings: self.settings.clone(), ..State::default() },
+            Action::Answer(..) => {}
+        }
+        Ok(())
     }
 }
 
@@ -198,32 +277,12 @@ impl Reducible for State {
         let mut state = (*self).clone();
         let is_answer = matches!(action, Action::Answer(..));
         match action {
-            Action::Restore(records) => state.restore(records),
-            Action::Load(files) => state.error = state.load(files).err(),
-            Action::Example => {
-                state.settings = Settings { effort: Effort::Quick, ..Settings::default() };
-                state.error = state.load(study::example()).and_then(|()| state.run()).err();
-            }
-            Action::BuildTrees => {
-                state.study.edit().build_trees();
-                state.error = state.run().err();
-            }
-            Action::ReadGroups(files) => state.error = state.read_groups(&files).err(),
-            Action::Group(names, group) => state.error = state.study.edit().set_group(&names, &group).err(),
-            Action::Refuse(message) => state.error = Some(message),
-            Action::Configure(settings) => state.settings = settings,
-            Action::Toggle(filter) if state.filters.contains(&filter) => state.filters.retain(|&other| other != filter),
-            Action::Toggle(filter) => state.filters.push(filter),
-            Action::Open(name) => state.opened = Some(name).filter(|name| state.opened.as_ref() != Some(name)),
-            Action::Run => state.error = state.run().err(),
-            Action::Cancel => state.stop(),
-            Action::Forget => state = State { settings: state.settings, ..State::default() },
-            Action::Answer(request, response) if state.request.as_ref() == Some(&request) => state.answer(response),
-            Action::Answer(..) => {}
+            Action::Answer(request, response) if self.request.as_ref() == Some(&request) => state.answer(response),
+            Action::Answer(..) => return self,
+            action => state.error = state.act(action).err(),
         }
-        let has_changed = state.study != self.study || state.filters != self.filters;
         let has_stopped = state.running.is_none() && self.running.is_some();
-        if has_stopped || (has_changed && (!is_answer || state.summary_is_due())) {
+        if has_stopped || (state.shown != self.shown && (!is_answer || state.summary_is_due())) {
             state.summarise();
         }
         Rc::new(state)

@@ -1,7 +1,7 @@
 //! The sortable table of data sets.
 
-use crate::components::Shared;
 use crate::components::fields::TextBox;
+use crate::components::{Shared, explained};
 use indelscope::study::{Digest, Entry, Outcome, Study, Summary};
 use indelscope::wording::{count, counted, probability, significant};
 use std::cmp::Ordering;
@@ -96,7 +96,6 @@ struct View {
 pub struct Props {
     pub study: Shared<Study>,
     pub summary: Option<Shared<Summary>>,
-    pub opened: Option<String>,
     pub on_open: Callback<String>,
     /// Gets the names of data sets, and their new group.
     pub on_group: Callback<(Vec<String>, String)>,
@@ -194,6 +193,8 @@ pub fn StudyTable(props: &Props) -> Html {
                     <tbody>{ for rows[shown].iter().map(|(_, row)| row.view(props)) }</tbody>
                 </table>
             </div>
+            <p class="muted">{ explained("Zipf, geometric and Poisson are the laws' probabilities. Accuracy is how often the method is \
+                right on simulations like that gene, and the AM how well its best model fits. Gaps are unique gaps.") }</p>
         </>
     }
 }
@@ -219,7 +220,6 @@ impl Row<'_> {
             None if self.entry.pair.is_some() => note("muted", "Waiting"),
             None => note("muted", "Not finished. Bring the files again to go on."),
         };
-        let is_open = props.opened.as_ref() == Some(name);
         let open = props.on_open.reform({
             let name = name.clone();
             move |_| name.clone()
@@ -229,10 +229,10 @@ impl Row<'_> {
             move |group| (vec![name.clone()], group)
         });
         html! {
-            <tr key={name.clone()} class={is_open.then_some("open")}>
-                <td>
+            <tr key={name.clone()}>
+                <td class={(name.len() > 24).then_some("long")}>
                     if self.entry.finished().is_some() {
-                        <button class="link" aria-expanded={is_open.to_string()} onclick={open}>{ name }</button>
+                        <button class="link" onclick={open}>{ name }</button>
                     } else {
                         { name }
                     }

@@ -1,0 +1,33 @@
+//! What must be seen when it appears, on however small a screen.
+
+use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
+use yew::prelude::*;
+
+/// The element that gets this reference comes into view, by the least scrolling, whenever `news` changes.
+#[hook]
+pub fn use_revealed<T: PartialEq + 'static>(news: T) -> NodeRef {
+    let node = use_node_ref();
+    use_effect_with((node.clone(), news), |(node, _)| {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        node.cast::<Element>()
+            .iter()
+            .for_each(|element| element.scroll_into_view_with_scroll_into_view_options(&options));
+    });
+    node
+}
+
+#[derive(PartialEq, Properties)]
+struct Props {
+    message: AttrValue,
+}
+
+#[component]
+fn ErrorNotice(Props { message }: &Props) -> Html {
+    let node = use_revealed(message.clone());
+    html! { <p ref={node} class="error" role="alert">{ message }</p> }
+}
+
+pub fn error(message: &str) -> Html {
+    html! { <ErrorNotice message={message.to_owned()} /> }
+}
