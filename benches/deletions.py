@@ -1,19 +1,21 @@
 """The figures in docs/deletions.md.
 
-Usage: deletions.py DATA FOLDER [curve] [speed] [wgsim]. DATA holds genome/, with tools/ beside it; the reads are made
-once and kept in FOLDER. Needs bwa and wgsim.
+Usage: deletions.py DATA FOLDER [curve] [speed] [large] [wgsim]. DATA holds genome/, with tools/ beside it; the reads are made
+once and kept in FOLDER. Needs minimap2, bwa, wgsim and GNU time.
 """
 
 import json
 import os
 import random
-import resource
+import statistics
 import subprocess
 import sys
 from pathlib import Path
 
 DATA = Path(sys.argv[1]).resolve()
 TOOLS = DATA.parent / "tools"
+# The defaults were chosen on seeds 3 to 6.
+SEEDS = (11, 12, 13, 14)
 COMMAND = f"{Path(__file__).resolve().parent.parent}/target/release/indelscope deletions"
 
 
@@ -21,11 +23,10 @@ def shell(line: str) -> str:
     return subprocess.run(line, shell=True, check=True, capture_output=True, text=True).stdout
 
 
-def cpu_seconds(line: str) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    shell(line)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def usage(line: str) -> tuple[float, float]:
+    """CPU seconds, and the peak of memory in MB."""
+    seconds = shell(f"/usr/bin/time -o usage -f '%U %S %M' sh -c '{line}' >/dev/null; cat usage").split()
+    return float(seconds[0]) + float(seconds[1]), float(seconds[2]) / 1000
 
 
 def sample(seed: int) -> str:
@@ -39,22 +40,49 @@ def score(reference: str, truth: str, output: str) -> str:
     return f"{calls['precision']:.1%} / {calls['recall']:.1%}"
 
 
+def genotypes(seed: int, vcf: str) -> float:
+    """The share that is right, among the passing calls at a true deletion's very place."""
+    truth = [line.split() for line in Path(f"s{seed}.truth.tsv").read_text().splitlines() if line.startswith("DEL")]
+    wanted = {(start, f"END={end}"): "1/1" if copies == "2" else "0/1" for _, _, _, start, end, _, _, copies in truth}
+    calls = [line.split("\t") for line in Path(vcf).read_text().splitlines() if "\tPASS\t" in line]
+    called = {(call[1], call[7].split(";")[1]): call[9][:3] for call in calls}
+    return statistics.mean(called[place] == wanted[place] for place in called.keys() & wanted.keys())
+
+
 def curve() -> None:
-    for seed in (1, 2):
-        for flag in ("", "--no-mate-update"):
+    for seed in SEEDS:
+        for flag in ("", "--no-mate-update", "--min-quality 10", "--min-quality 50"):
             shell(f"{COMMAND} {sample(seed)} {flag} --vcf out.vcf")
-            print(f"seed {seed} {flag}: default {score('ref.fa', f's{seed}.truth.tsv', 'out.vcf')}")
-            shell(f"{COMMAND} {sample(seed)} {flag} --min-quality 10 --vcf all.vcf")
-            for quality in (10, 20, 35, 50, 80, 120):
-                shell(f"awk '/^#/ || $6 >= {quality}' all.vcf > out.vcf")
-                print(f"  QUAL {quality}: {score('ref.fa', f's{seed}.truth.tsv', 'out.vcf')}")
+            calls = score("ref.fa", f"s{seed}.truth.tsv", "out.vcf")
+            print(f"seed {seed} {flag}: {calls}, genotypes {genotypes(seed, 'out.vcf'):.1%}")
+
+
+def race(reference: str) -> None:
+    reads = sample(SEEDS[0]).removeprefix("ref.fa")
+    lines = {
+        "indelscope": f"{COMMAND} {reference} {reads} --threads 1 --sam out.sam --vcf out.vcf",
+        "minimap2": f"minimap2 -t 1 -ax sr {reference} {reads} > peer.sam",
+    }
+    rounds = [{name: usage(line) for name, line in lines.items()} for _ in range(3)]
+    for name in lines:
+        seconds = statistics.median(each[name][0] for each in rounds)
+        print(f"{reference}, {name}: {seconds:.1f} CPU seconds, {rounds[0][name][1]:.0f} MB")
+    print(f"calls: {score('ref.fa', f's{SEEDS[0]}.truth.tsv', 'out.vcf')}")
 
 
 def speed() -> None:
-    ours = cpu_seconds(f"{COMMAND} {sample(1)} --threads 1 --sam out.sam --vcf out.vcf")
-    theirs = cpu_seconds(f"bwa index ref.fa; bwa mem {sample(1)} > bwa.sam")
-    print(f"{ours:.1f} CPU seconds, bwa {theirs:.1f}: {ours / theirs:.2f} ×")
-    print(f"bwa's calls: {score('ref.fa', 's1.truth.tsv', 'bwa.sam')}")
+    race("ref.fa")
+    theirs, _ = usage(f"bwa index ref.fa; bwa mem {sample(SEEDS[0])} > bwa.sam")
+    print(f"bwa: {theirs:.1f} CPU seconds; its calls: {score('ref.fa', f's{SEEDS[0]}.truth.tsv', 'bwa.sam')}")
+
+
+def large() -> None:
+    """The same reads on ten times the reference: nine more contigs, each a copy with a fifth of its bases redrawn."""
+    text = Path("ref.fa").read_text()
+    bases, rng = "".join(text.splitlines()[1:]), random.Random(1)
+    copies = ("".join(rng.choice("ACGT") if rng.random() < 0.2 else base for base in bases) for _ in range(9))
+    Path("large.fa").write_text(text + "".join(f">copy{n}\n{copy}\n" for n, copy in enumerate(copies)))
+    race("large.fa")
 
 
 def wgsim() -> None:
@@ -85,6 +113,6 @@ if __name__ == "__main__":
     os.makedirs(sys.argv[2], exist_ok=True)
     os.chdir(sys.argv[2])
     shell(f"gzip -dc {DATA}/genome/*.fa.gz > ref.fa")
-    for part in (curve, speed, wgsim):
+    for part in (curve, speed, large, wgsim):
         if part.__name__ in sys.argv[3:] or len(sys.argv) == 3:
             part()

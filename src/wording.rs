@@ -39,9 +39,13 @@ pub fn count(n: impl std::fmt::Display) -> String {
     text
 }
 
-/// "1 event" or "2 events", for a noun whose plural adds an s.
+/// "1 event" or "2 events", for a noun whose plural adds an s, or turns "ly" into "lies".
 pub fn counted(n: usize, noun: &str) -> String {
-    format!("{} {noun}{}", count(n), if n == 1 { "" } else { "s" })
+    match noun.strip_suffix("ly") {
+        _ if n == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{} {stem}lies", count(n)),
+        None => format!("{} {noun}s", count(n)),
+    }
 }
 
 /// "column 7" or "columns 7 to 9".

@@ -130,12 +130,12 @@ fn pairs() {
         );
         let (theirs, ours, ratio) = paired(|| {
             let peer = python("pairwise.py", &[&[mode.to_owned()], &paths[..]].concat());
-            let mut total = 0;
+            let mut total = 0.0;
             let all = families.iter().flat_map(|family| {
                 (0..family.len()).flat_map(move |i| family[i + 1..].iter().map(move |y| (&family[i], y)))
             });
             let seconds = cpu_seconds(|| all.for_each(|(x, y)| total += black_box(aligner.align(x, y)).score));
-            assert_eq!(f64::from(total), peer[1], "the two find the same scores");
+            assert_eq!(total, peer[1], "the two find the same scores");
             (peer[0], seconds)
         });
         println!("{mode}: {ours:.3} s, Biopython {theirs:.2} s: {ratio:.1} ×");

@@ -1,200 +1,189 @@
-//! From split reads to deletions.
+//! Counts the evidence for and against each group of junctions.
 
-use super::mapper::Mapped;
-use super::pieces::{Piece, phred};
-use super::reads::{Pair, shared_name};
+use super::Fragments;
+use super::coverage::DEPTH_BIN;
+use super::filters::{Judge, Weights, add_rivals};
+use super::placement::{Placement, SLACK};
 use super::reference::{N, Reference};
-use super::report::{Call, Evidence, Flank};
+use super::report::{Call, DepthProfile};
+use super::scores::{MATCH, chance_score};
+use super::signs::{Fragment, UNKNOWN};
+use super::tally::{Group, Library};
+use crate::numeric::ratio;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::ops::Range;
 
-pub(crate) const SHORTEST_DELETION: u32 = 20;
-/// Placements of one length whose ranges come this close are one deletion.
-const SLACK: u32 = 5;
-const FEWEST_FRAGMENTS: u32 = 2;
 /// The cap on a call's QUAL.
 pub(crate) const HIGHEST_QUALITY: u32 = 999;
-/// A call that overlaps a better one needs this many times the least quality.
-const OVERLAP_QUALITY_FACTOR: u32 = 3;
-/// Unless the better one is this many times longer.
-const OVERLAP_LENGTH_FACTOR: u32 = 100;
-/// So many reads are kept to be drawn for a deletion, and so many in all.
-const DRAWN: usize = 16;
-const ALL_DRAWN: usize = 200_000;
+/// The depth beside a deletion is taken over so many bases on each side.
+const BESIDE: u32 = 1_000;
+const NEXT_TO: u32 = 40;
+/// An inserted copy may double or drop a few bases where it goes in.
+const INSERTION_SITE: u32 = 30;
+/// A drawn depth has so many steps on each side, and within the deletion.
+const PROFILE_STEPS: u32 = 40;
 
-/// The leftmost of a deletion's equivalent places, among all the reference's bases. It can slide `shift` to the right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Placement {
-    length: u32,
-    start: u32,
-    shift: u32,
+pub(crate) struct Caller<'a> {
+    pub reference: &'a Reference,
+    pub library: Library,
+    pub fragments: Option<Fragments>,
+    pub least_quality: u32,
 }
 
-impl Placement {
-    fn new(reference: &Reference, mut start: u32, length: u32) -> Self {
-        let repeats = |at: u32| {
-            let [a, b] = [at, at + length].map(|position| reference.bases[position as usize]);
-            a == b && a < N
+impl Caller<'_> {
+    /// Both those that pass and those that fail, in the reference's order. A junction in one fragment alone is none.
+    pub(crate) fn calls(&self, mut groups: Vec<Group>) -> Vec<Call> {
+        // A pair counts for the best supported junction that it fits.
+        groups.sort_by_key(|group| Reverse(group.support.fragments.len()));
+        let mut is_claimed = vec![false; self.library.far_pairs.len()];
+        let weighed = groups.into_iter().map(|group| (self.weigh(&group, &mut is_claimed), group));
+        let (mut backed, lone): (Vec<_>, Vec<_>) = weighed.partition(|(weights, _)| weights.is_backed());
+        backed.sort_by_key(|(_, group)| (group.placement.start, group.placement.length));
+        // What nothing else bears out is taken for the library's chimeras. Each breaks at one of a stretch's bases.
+        let coverage = &self.library.coverage;
+        let chimeras_per_base = ratio(lone.len() as f64, coverage.stretches() as f64 * coverage.mean_stretch());
+        let judge = Judge {
+            least_quality: self.least_quality,
+            chimera_rate: chimeras_per_base * f64::from(2 * SLACK + 1),
+            stretch: coverage.mean_stretch(),
+            fragments: self.fragments,
         };
-        // The base before a deletion must be in the contig, since VCF names it.
-        let first = start - reference.locate(start).offset + 1;
-        while start > first && repeats(start - 1) {
-            start -= 1;
-        }
-        Self { length, start, shift: (start..).take_while(|&at| repeats(at)).count() as u32 }
+        let (mut weights, groups): (Vec<Weights>, Vec<Group>) = backed.into_iter().unzip();
+        add_rivals(&mut weights);
+        let call = |(weights, group): (Weights, Group)| {
+            let Placement { length, start, shift } = group.placement;
+            let locus = self.reference.locate(start);
+            Call {
+                contig: self.reference.contigs[locus.contig].name.clone(),
+                position: locus.offset,
+                length,
+                homology: shift,
+                base_before: char::from(b"ACGTN"[usize::from(self.reference.bases[start as usize - 1].min(N))]),
+                fragments: weights.split,
+                quality: weights.quality.min(HIGHEST_QUALITY),
+                genotype: weights.genotype(),
+                allele_fraction: weights.allele_fraction(),
+                reference_fragments: weights.unbroken().round() as u32,
+                molecules: weights.molecules,
+                spanning_pairs: weights.pairs,
+                depth_inside: weights.inside,
+                depth_beside: weights.beside,
+                filters: judge.filters(&weights),
+                profile: Some(self.profile(group.placement)),
+                evidence: group.support.evidence,
+            }
+        };
+        weights.into_iter().zip(groups).map(call).collect()
     }
 
-    fn is_near(self, other: Self) -> bool {
-        self.length == other.length
-            && self.start <= other.start + other.shift + SLACK
-            && other.start <= self.start + self.shift + SLACK
-    }
-}
-
-pub(crate) struct Junction {
-    placement: Placement,
-    evidence: Evidence,
-}
-
-/// The junctions in a pair whose flanks reach `least_mapq`. A fragment counts once, even if both its reads cross.
-pub(crate) fn junctions(pair: &Pair, mapped: &[Mapped; 2], reference: &Reference, least_mapq: u8) -> Vec<Junction> {
-    let mut found: Vec<Junction> = Vec::new();
-    for (read, mate) in
-        [(&mapped[0], &mapped[1]), (&mapped[1], &mapped[0])].into_iter().filter(|(read, _)| read.pieces.len() > 1)
-    {
-        let sure: Vec<&Piece> = read.pieces.iter().filter(|piece| piece.mapq >= least_mapq).collect();
-        for [left, right] in sure.array_windows().filter_map(|[a, b]| a.in_line(b)) {
-            let between = (right.read().start - left.read().end) as u32;
-            let Some(length @ SHORTEST_DELETION..) = right.span().start.checked_sub(left.span().end + between) else {
-                continue;
-            };
-            let origin = reference.contigs[left.contig].start;
-            let mate = mate
-                .primary()
-                .filter(|mate| mate.contig == left.contig)
-                .map(|mate| [mate.span().start - origin, mate.span().end - origin]);
-            let evidence = Evidence {
-                name: String::from_utf8_lossy(&shared_name(pair).unwrap_or_default()).into(),
-                flanks: [left, right].map(|piece| flank(read, piece, origin)),
-                mate,
-            };
-            found.push(Junction {
-                placement: Placement::new(reference, left.span().end + between / 2, length),
-                evidence,
-            });
-        }
-    }
-    found.sort_by_key(|junction| (junction.placement, Reverse(junction.evidence.mapq())));
-    found.dedup_by(|a, b| a.placement.is_near(b.placement));
-    found
-}
-
-fn flank(Mapped { read, .. }: &Mapped, piece: &Piece, origin: u32) -> Flank {
-    // A piece that was mended or joined may reach past its track.
-    let track = &read.tracks[piece.track];
-    let last = read.strands[0].len() - 1;
-    let nearest = |base: usize| &track.columns[base.saturating_sub(track.first).min(track.columns.len() - 1)];
-    let columns = piece.read().map(|offset| nearest(if piece.reverse { last - offset } else { offset }));
-    let (before, after) = columns.map(|column| (phred(column.before), phred(column.after))).unzip();
-    Flank { span: [piece.span().start - origin, piece.span().end - origin], mapq: piece.mapq, before, after }
-}
-
-#[derive(Default)]
-struct Support {
-    fragments: u32,
-    quality: u32,
-    evidence: Vec<Evidence>,
-}
-
-/// A placement, with the support of those near it too.
-struct Group {
-    placement: Placement,
-    support: Support,
-}
-
-impl Group {
-    fn absorb(&mut self, more: Support) {
-        let support = &mut self.support;
-        support.fragments += more.fragments;
-        support.quality += more.quality;
-        support.evidence.extend(more.evidence.into_iter().take(DRAWN - support.evidence.len()));
-    }
-
-    fn into_call(self, reference: &Reference) -> Call {
-        let Placement { length, start, shift } = self.placement;
-        let locus = reference.locate(start);
-        Call {
-            contig: reference.contigs[locus.contig].name.clone(),
-            position: locus.offset,
-            length,
-            homology: shift,
-            base_before: char::from(b"ACGTN"[usize::from(reference.bases[start as usize - 1].min(N))]),
-            fragments: self.support.fragments,
-            quality: self.support.quality.min(HIGHEST_QUALITY),
-            evidence: self.support.evidence,
-        }
-    }
-}
-
-/// Grows with the distinct junctions, not with the reads.
-#[derive(Default)]
-pub(crate) struct Tally {
-    placements: BTreeMap<Placement, Support>,
-    drawn: usize,
-}
-
-impl Tally {
-    pub(crate) fn add(&mut self, Junction { placement, evidence }: Junction) {
-        let support = self.placements.entry(placement).or_default();
-        support.fragments += 1;
-        support.quality += u32::from(evidence.mapq());
-        if support.evidence.len() < DRAWN && self.drawn < ALL_DRAWN {
-            support.evidence.push(evidence);
-            self.drawn += 1;
+    fn weigh(&self, Group { placement, support }: &Group, is_claimed: &mut [bool]) -> Weights {
+        let Placement { start, shift, .. } = *placement;
+        let end = placement.end();
+        let coverage = &self.library.coverage;
+        let is_amplicon =
+            |fragment: &Fragment| coverage.is_primer(0, fragment.left) || coverage.is_primer(1, fragment.right);
+        let distinct = distinct(support.fragments.clone());
+        let is_amplicon = distinct.iter().take(3).any(is_amplicon);
+        let molecules = if is_amplicon { &support.fragments } else { &distinct };
+        let pairs = self.spanning(*placement, &distinct, is_claimed);
+        // An unbroken read must reach as far past the junction as a split one must, or it would be counted more often.
+        let flank = (chance_score(self.reference.known, 1_000.0) / f64::from(MATCH)) as u32;
+        let contig = self.contig(start);
+        let sides =
+            [start.saturating_sub(BESIDE).max(contig.start)..start, end..contig.end.min(end.saturating_add(BESIDE))];
+        let bases_beside = (sides[0].len() + sides[1].len()) as f64;
+        Weights {
+            placement: *placement,
+            split: support.fragments.len() as u32,
+            molecules: molecules.len() as u32,
+            is_amplicon,
+            pairs: pairs.len() as u32,
+            quality: molecules.iter().map(|split| u32::from(split.mapq)).sum(),
+            across: [start, end].map(|edge| coverage.across(edge.saturating_sub(flank)..edge + shift + flank)),
+            inside: coverage.depth(start + DEPTH_BIN..end - DEPTH_BIN),
+            next_to: coverage.depth(start.saturating_sub(NEXT_TO)..start).min(coverage.depth(end..end + NEXT_TO)),
+            beside: sides.iter().map(|side| side.len() as f64 * coverage.depth(side.clone())).sum::<f64>()
+                / bases_beside,
+            bases_beside,
+            returns: self.returns(*placement),
+            of_rivals: [0; 2],
+            rival_quality: 0,
         }
     }
 
-    /// In the reference's order. The best supported placements absorb their neighbours.
-    pub(crate) fn calls(self, reference: &Reference, least_quality: u32) -> Vec<Call> {
-        let mut ranked: Vec<_> = self.placements.into_iter().collect();
-        ranked.sort_by_key(|(_, support)| Reverse((support.fragments, support.quality)));
-        let mut by_length: BTreeMap<u32, Vec<Group>> = BTreeMap::new();
-        for (placement, support) in ranked {
-            let groups = by_length.entry(placement.length).or_default();
-            match groups.iter_mut().find(|group| group.placement.is_near(placement)) {
-                Some(group) => group.absorb(support),
-                None => groups.push(Group { placement, support }),
+    fn contig(&self, position: u32) -> Range<u32> {
+        let contig = &self.reference.contigs[self.reference.locate(position).contig];
+        contig.start..contig.start + contig.length
+    }
+
+    /// Claims the distinct pairs, other than copies of the `split` ones, whose length the deletion would make a usual one.
+    fn spanning(&self, placement: Placement, split: &[Fragment], is_claimed: &mut [bool]) -> Vec<Fragment> {
+        let Some(fragments) = self.fragments else { return Vec::new() };
+        let pairs = &self.library.far_pairs;
+        let earliest = placement.start.saturating_sub((fragments.mean + 3.0 * fragments.deviation) as u32);
+        let mut spanning = Vec::new();
+        for index in between(pairs, |pair| pair.left, earliest..placement.start + placement.shift) {
+            let pair = pairs[index];
+            let length = f64::from(pair.right - pair.left) - f64::from(placement.length);
+            if !is_claimed[index] && pair.right > placement.end() && fragments.is_usual(length) {
+                is_claimed[index] = true;
+                spanning.push(pair);
             }
         }
-        let mut groups: Vec<Group> = by_length.into_values().flatten().collect();
-        groups
-            .retain(|Group { support, .. }| support.fragments >= FEWEST_FRAGMENTS && support.quality >= least_quality);
-        groups.sort_by_key(|Group { placement, .. }| (placement.start, placement.length));
-        let doubtful = doubtful(&groups, least_quality);
-        groups
-            .into_iter()
-            .zip(doubtful)
-            .filter(|(_, doubtful)| !doubtful)
-            .map(|(group, _)| group.into_call(reference))
-            .collect()
+        spanning.retain(|pair| !split.iter().any(|split| is_copy(pair, split)));
+        distinct(spanning)
+    }
+
+    /// The most reads that make one and the same jump back: to the deletion's first base from beyond it, or from its
+    /// last to before it.
+    fn returns(&self, placement: Placement) -> u32 {
+        let [by_arrival, by_departure] = &self.library.returns;
+        let around = |edge: u32| edge.saturating_sub(INSERTION_SITE)..edge + placement.shift + INSERTION_SITE;
+        let [start, end] = [placement.start, placement.end()].map(around);
+        let arrivals = &by_arrival[between(by_arrival, |jump| jump.to, start.clone())];
+        let departures = &by_departure[between(by_departure, |jump| jump.from, end.clone())];
+        let jumps = arrivals
+            .iter()
+            .filter(|jump| jump.from > end.end)
+            .chain(departures.iter().filter(|jump| jump.to < start.start));
+        let mut lengths: Vec<u32> = jumps.map(|jump| jump.from - jump.to).collect();
+        lengths.sort_unstable();
+        lengths.chunk_by(|a, b| a == b).map(|same| same.len() as u32).max().unwrap_or(0)
+    }
+
+    fn profile(&self, placement: Placement) -> DepthProfile {
+        let [start, end] = [placement.start, placement.end()];
+        let reach = self.fragments.map_or(300.0, |law| law.mean + 2.0 * law.deviation).clamp(100.0, 2_000.0) as u32;
+        let contig = self.contig(start);
+        let steps = |from: i64, length: u32| {
+            let edge = |step: u32| from + i64::from(length) * i64::from(step) / i64::from(PROFILE_STEPS);
+            let within = |at: i64| at.clamp(contig.start.into(), contig.end.into()) as u32;
+            let depth =
+                |step| self.library.coverage.depth(within(edge(step))..within(edge(step + 1).max(edge(step) + 1)));
+            (0..PROFILE_STEPS).map(depth).map(|depth| depth as f32).collect()
+        };
+        let before = steps(i64::from(start) - i64::from(reach), reach);
+        DepthProfile { reach, depths: [before, steps(start.into(), placement.length), steps(end.into(), reach)] }
     }
 }
 
-/// A repeat gives some of a deletion's reads a second place for one flank, and so a weak second deletion across the
-/// first. A call that overlaps a better one therefore needs a higher quality, unless that one is far longer.
-/// `groups` are in order of start.
-fn doubtful(groups: &[Group], least_quality: u32) -> Vec<bool> {
-    let is_outdone = |weak: &Group, strong: &Group| {
-        weak.support.quality < strong.support.quality.min(OVERLAP_QUALITY_FACTOR * least_quality)
-            && strong.placement.length / OVERLAP_LENGTH_FACTOR <= weak.placement.length
-    };
-    let mut doubtful = vec![false; groups.len()];
-    for (i, first) in groups.iter().enumerate() {
-        let end = first.placement.start + first.placement.length + first.placement.shift;
-        for j in (i + 1..groups.len()).take_while(|&j| groups[j].placement.start <= end) {
-            doubtful[i] |= is_outdone(first, &groups[j]);
-            doubtful[j] |= is_outdone(&groups[j], first);
-        }
-    }
-    doubtful
+/// The indices of those within the range, among `items` that ascend by `key`.
+fn between<T>(items: &[T], key: impl Fn(&T) -> u32, range: Range<u32>) -> Range<usize> {
+    items.partition_point(|item| key(item) < range.start)..items.partition_point(|item| key(item) < range.end)
+}
+
+/// Whether they share one end, and the other as far as is known.
+fn is_copy(a: &Fragment, b: &Fragment) -> bool {
+    let agree = |a: u32, b: u32| a.abs_diff(b) <= SLACK || a == UNKNOWN || b == UNKNOWN;
+    let same = |a: u32, b: u32| a == b && a != UNKNOWN;
+    (same(a.left, b.left) && agree(a.right, b.right)) || (same(a.right, b.right) && agree(a.left, b.left))
+}
+
+/// One for each molecule.
+fn distinct(mut fragments: Vec<Fragment>) -> Vec<Fragment> {
+    fragments.sort_by_key(|fragment| (fragment.left, fragment.right, Reverse(fragment.mapq)));
+    fragments.dedup_by(|a, b| is_copy(a, b));
+    fragments.sort_by_key(|fragment| (fragment.right, fragment.left));
+    fragments.dedup_by(|a, b| is_copy(a, b));
+    fragments
 }

@@ -3,12 +3,13 @@
 use super::extend::{Extender, Step};
 use super::index::{Index, MOST_HITS, SHORTEST_SEED};
 use super::reference::{N, Reference};
-use super::scores::{Base, MATCH, MISMATCH, chance_score};
+use super::scores::{Base, GAP_EXTEND, GAP_OPEN, MATCH, MISMATCH, NEAR_RESTART, chance_score};
 use crate::align::lanes::{self, Kernel, Lanes};
 use std::ops::Range;
 
-/// Seeds start at every third base.
+/// Seeds start at every third base. Fewer find the rivals of a read that matches whole, since those are much like it.
 const SEED_STEP: usize = 3;
+const SPARSE_SEED_STEP: usize = 12;
 /// A gapless extension ends when its score falls this far below its best.
 const GAPLESS_DROP: i32 = 44;
 /// On each strand, only so many of the best stretches are extended with gaps.
@@ -16,6 +17,12 @@ const MOST_STRETCHES: usize = 32;
 /// A candidate needs the score that chance reaches once in this many read bases. LAST's 10⁶ loses split reads.
 const BASES_PER_CHANCE_CANDIDATE: f64 = 1_000.0;
 const BASES_PER_CHANCE_STRETCH: f64 = 250.0;
+/// Of the seeds with too many places, one in so many bases is still tried at a few of them.
+const CROWDED_SEED_STEP: usize = 48;
+/// Those places begin this far before the mate.
+const MATE_REACH: u32 = 1_000;
+/// A candidate that scores this much less than another of the same bases changes no MAPQ.
+const FAR_BEHIND: i32 = 62;
 /// The short path cuts a read into tiles of this many bases.
 const TILE: usize = 20;
 const FEWEST_TILES: usize = 4;
@@ -40,14 +47,25 @@ impl Block {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Where the 5′ base of a read of `length` bases would fall, going by the block nearest to it.
+pub(crate) fn origin(blocks: &[Block], reverse: bool, length: usize) -> i64 {
+    if reverse { blocks[blocks.len() - 1].diagonal + length as i64 - 1 } else { blocks[0].diagonal }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Candidate {
     pub reverse: bool,
     pub score: i32,
     pub blocks: Vec<Block>,
+    /// Found only by a seed with more places than were tried.
+    pub is_crowded: bool,
 }
 
 impl Candidate {
+    pub(crate) fn read(&self) -> Range<usize> {
+        self.blocks[0].read.start..self.blocks[self.blocks.len() - 1].read.end
+    }
+
     pub(crate) fn start(&self) -> u32 {
         self.blocks[0].position(self.blocks[0].read.start)
     }
@@ -79,12 +97,13 @@ impl Key {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Hit {
     diagonal: i64,
+    is_crowded: bool,
     offset: usize,
 }
 
 impl Hit {
     fn new(position: u32, offset: usize) -> Self {
-        Self { diagonal: i64::from(position) - offset as i64, offset }
+        Self { diagonal: i64::from(position) - offset as i64, is_crowded: false, offset }
     }
 }
 
@@ -92,6 +111,21 @@ impl Hit {
 struct Stretch {
     score: i32,
     block: Block,
+    is_crowded: bool,
+}
+
+impl Stretch {
+    /// Whether gaps could take it to this score in a read of this length, with half of it in this stretch.
+    fn may_reach(&self, score: i32, length: usize) -> bool {
+        let gain = |bases: usize| (i32::from(MATCH) * bases as i32 + i32::from(GAP_OPEN + GAP_EXTEND)).max(0);
+        2 * self.score >= score
+            && self.score + gain(self.block.read.start) + gain(length - self.block.read.end) >= score
+    }
+}
+
+/// The score of a read that matches in every base.
+fn perfect(read: &[Base]) -> i32 {
+    read.iter().map(|base| i32::from(base.scores.matched.max(0))).sum()
 }
 
 /// The best gapless extension in one direction.
@@ -117,6 +151,7 @@ fn reach<'a>(pairs: impl Iterator<Item = (&'a Base, &'a u8)>) -> Reach {
 struct SearchKernel<'k, 'a> {
     finder: &'k mut Finder<'a>,
     strands: &'k Strands,
+    near: Option<u32>,
 }
 
 impl Kernel for SearchKernel<'_, '_> {
@@ -124,7 +159,7 @@ impl Kernel for SearchKernel<'_, '_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> Vec<Candidate> {
-        self.finder.search::<L>(self.strands)
+        self.finder.search::<L>(self.strands, self.near)
     }
 }
 
@@ -159,7 +194,8 @@ impl<'a> Finder<'a> {
         }
     }
 
-    pub(crate) fn find(&mut self, strands: &Strands) -> Vec<Candidate> {
+    /// Of a common repeat's copies, those that are tried lie `near` this position.
+    pub(crate) fn find(&mut self, strands: &Strands, near: Option<u32>) -> Vec<Candidate> {
         for (keys, read) in self.keys.iter_mut().zip(strands) {
             keys.resize(read.len(), Key::default());
             let mut next = Key::default();
@@ -171,7 +207,7 @@ impl<'a> Finder<'a> {
         if let Some(only) = self.whole_and_unique(strands) {
             return vec![only];
         }
-        lanes::run_widest(SearchKernel { finder: self, strands })
+        lanes::run_widest(SearchKernel { finder: self, strands, near })
     }
 
     /// The short path. If the read's tiles occur on one diagonal and nowhere else, any other place differs from the
@@ -187,7 +223,7 @@ impl<'a> Finder<'a> {
         self.buckets.extend(offsets.clone().map(|(strand, offset)| index.bucket(self.keys[strand][offset].packed)));
         for ((strand, offset), bucket) in offsets.zip(&self.buckets) {
             let key = self.keys[strand][offset].packed;
-            for &position in index.exact(bucket, key, TILE as u32).take(2) {
+            for position in index.exact(bucket, key, TILE as u32, 0).take(2) {
                 let hit = Hit::new(position, offset);
                 let (first_strand, first_hit) = *only.get_or_insert((strand, hit));
                 if first_strand != strand || first_hit.diagonal != hit.diagonal {
@@ -196,18 +232,14 @@ impl<'a> Finder<'a> {
             }
         }
         let (strand, hit) = only?;
-        let Stretch { score, block } = self.stretch(&strands[strand], hit);
-        let perfect: i32 = strands[strand].iter().map(|base| i32::from(base.scores.matched)).sum();
+        let Stretch { score, block, .. } = self.stretch(&strands[strand], hit);
         let slack = i32::from(MATCH - MISMATCH) * (tiles as i32 - 3).min(2);
-        (score >= self.least && score >= perfect - slack).then(|| Candidate {
-            reverse: strand == 1,
-            score,
-            blocks: vec![block],
-        })
+        let is_whole = score >= self.least && score >= perfect(&strands[strand]) - slack;
+        is_whole.then(|| Candidate { reverse: strand == 1, score, blocks: vec![block], is_crowded: false })
     }
 
     /// The best gapless stretch that starts at or before `offset` and ends at or after it.
-    fn stretch(&self, read: &[Base], Hit { diagonal, offset }: Hit) -> Stretch {
+    fn stretch(&self, read: &[Base], Hit { diagonal, is_crowded, offset }: Hit) -> Stretch {
         let (before, after) = read.split_at(offset);
         let (left, right) = self.reference.bases.split_at((diagonal + offset as i64) as usize);
         let back = reach(before.iter().rev().zip(left.iter().rev()));
@@ -215,19 +247,28 @@ impl<'a> Finder<'a> {
         Stretch {
             score: back.score + on.score,
             block: Block { read: offset - back.length..offset + on.length, diagonal },
+            is_crowded,
         }
     }
 
     /// The best first.
-    fn stretches(&mut self, read: &[Base], strand: usize) -> Vec<Stretch> {
-        let seeds =
-            self.keys[strand].iter().enumerate().step_by(SEED_STEP).filter(|(_, key)| key.known >= SHORTEST_SEED);
+    fn stretches(&mut self, read: &[Base], strand: usize, step: usize, near: Option<u32>) -> Vec<Stretch> {
+        let seeds = self.keys[strand].iter().enumerate().step_by(step).filter(|(_, key)| key.known >= SHORTEST_SEED);
         self.buckets.clear();
         self.buckets.extend(seeds.clone().map(|(_, key)| self.index.bucket(key.packed)));
         self.hits.clear();
+        let mut next_crowded = 0;
         for ((offset, key), bucket) in seeds.zip(&self.buckets) {
-            let hits = self.index.hits(bucket, key.packed, [SHORTEST_SEED, key.known], MOST_HITS);
-            self.hits.extend(hits.iter().map(|&position| Hit::new(position, offset)));
+            if let Some(hits) = self.index.hits(bucket, key.packed, [SHORTEST_SEED, key.known], MOST_HITS) {
+                self.hits.extend(hits.iter().map(|&position| Hit::new(position, offset)));
+            } else if offset >= next_crowded && (key.known == KEY_BASES || offset == 0) {
+                next_crowded = offset + CROWDED_SEED_STEP;
+                let places = |from: u32| self.index.exact(bucket, key.packed, key.known, from).take(MOST_HITS);
+                let from = near.filter(|_| key.known == KEY_BASES).map_or(0, |near| near.saturating_sub(MATE_REACH));
+                // Those from the start make up the number, where few follow the mate.
+                let tried = places(from).chain(places(0).take_while(|&position| position < from)).take(MOST_HITS);
+                self.hits.extend(tried.map(|position| Hit { is_crowded: true, ..Hit::new(position, offset) }));
+            }
         }
         self.hits.sort_unstable();
         let mut stretches = Vec::new();
@@ -246,26 +287,39 @@ impl<'a> Finder<'a> {
         stretches
     }
 
-    /// Candidates far below the best are kept, because the short flank of a split read is just that.
+    /// Candidates far below the best are kept, because the short flank of a split read is just that. But if one
+    /// stretch loses less than a further piece would cost, the read is not split, and only its rivals matter.
     #[inline(always)]
-    fn search<L: Lanes>(&mut self, strands: &Strands) -> Vec<Candidate> {
+    fn search<L: Lanes>(&mut self, strands: &Strands, near: Option<u32>) -> Vec<Candidate> {
+        let perfect = perfect(&strands[0]);
+        let mut seed = |step: usize| {
+            let stretches = [0, 1].map(|strand| self.stretches(&strands[strand], strand, step, near));
+            let best = stretches.iter().flatten().map(|stretch| stretch.score).max();
+            (stretches, best.filter(|&best| perfect - best < self.least.min(NEAR_RESTART)))
+        };
+        let (stretches, whole) =
+            Some(seed(SPARSE_SEED_STEP)).filter(|sparse| sparse.1.is_some()).unwrap_or_else(|| seed(SEED_STEP));
+        let floor = whole.map_or(0, |best| best - FAR_BEHIND);
         let mut candidates: Vec<Candidate> = Vec::new();
-        for (strand, read) in strands.iter().enumerate() {
+        for (strand, (read, stretches)) in strands.iter().zip(stretches).enumerate() {
             let first = candidates.len();
-            for Stretch { score, block } in self.stretches(read, strand) {
+            for stretch in stretches.into_iter().filter(|stretch| stretch.may_reach(floor, read.len())) {
+                let Stretch { score, block, is_crowded } = stretch;
                 // Two candidates that shared a column would halve each other's probability.
                 let is_new = |block: &Block| {
                     !candidates[first..].iter().flat_map(|kept| &kept.blocks).any(|kept| kept.meets(block))
                 };
                 let anchor = self.anchor(read, &block);
                 if is_new(&Block { read: anchor..anchor + 1, ..block }) {
-                    let (score, blocks) = if block.read.len() == read.len() {
+                    let needs_no_gap =
+                        block.read.len() == read.len() || perfect - score <= -i32::from(GAP_OPEN + GAP_EXTEND);
+                    let (score, blocks) = if needs_no_gap {
                         (score, vec![block])
                     } else {
                         self.gapped::<L>(read, block.diagonal, anchor)
                     };
-                    if score >= self.least && blocks.iter().all(is_new) {
-                        candidates.push(Candidate { reverse: strand == 1, score, blocks });
+                    if score >= self.least.max(floor) && blocks.iter().all(is_new) {
+                        candidates.push(Candidate { reverse: strand == 1, score, blocks, is_crowded });
                     }
                 }
             }

@@ -3,7 +3,7 @@
 //! A split alignment is any set of stretches of the read, each cut from one candidate. Here bases are counted from the
 //! read's 5′ end as it was sequenced.
 
-use super::candidates::{Candidate, Strands};
+use super::candidates::{Candidate, Strands, origin};
 use super::reference::Reference;
 use super::scores::{GAP_EXTEND, GAP_OPEN, weight};
 
@@ -24,18 +24,33 @@ pub struct Column {
 pub(crate) struct Track {
     pub candidate: Candidate,
     pub contig: usize,
+    /// Where the read's 5′ base would fall, going by the column nearest to it.
+    pub origin: i64,
     /// The first base that it covers.
     pub first: usize,
+    /// None for a read's only candidate, where that is beyond doubt.
     pub columns: Vec<Column>,
 }
 
 impl Track {
-    pub(crate) fn new(candidate: Candidate, strands: &Strands, reference: &Reference) -> Self {
+    /// Without its columns, for a read of `length` bases.
+    pub(crate) fn new(candidate: Candidate, length: usize, reference: &Reference) -> Self {
+        let span = candidate.read();
+        Self {
+            contig: reference.locate(candidate.start()).contig,
+            origin: origin(&candidate.blocks, candidate.reverse, length),
+            first: if candidate.reverse { length - span.end } else { span.start },
+            columns: Vec::new(),
+            candidate,
+        }
+    }
+
+    pub(crate) fn fill(&mut self, strands: &Strands, reference: &Reference) {
+        let Self { candidate, columns, .. } = self;
         let read = &strands[usize::from(candidate.reverse)];
         let blocks = &candidate.blocks;
-        let span = blocks[0].read.start..blocks[blocks.len() - 1].read.end;
         let gap_weight = |bases: i64| weight(i32::from(GAP_OPEN) + bases as i32 * i32::from(GAP_EXTEND));
-        let mut columns: Vec<Column> = Vec::with_capacity(span.len());
+        columns.reserve(candidate.read().len());
         for (index, block) in blocks.iter().enumerate() {
             let plain = Column {
                 gap: 1.0,
@@ -62,17 +77,10 @@ impl Track {
         if candidate.reverse {
             columns.reverse();
         }
-        let first = if candidate.reverse { read.len() - span.end } else { span.start };
-        Self { contig: reference.locate(candidate.start()).contig, candidate, first, columns }
     }
 
     pub(crate) fn at(&self, base: usize) -> Option<&Column> {
         self.columns.get(base.wrapping_sub(self.first))
-    }
-
-    /// Where the read's 5′ base would fall, going by the column nearest to it.
-    pub(crate) fn origin(&self) -> i64 {
-        self.columns[0].origin
     }
 }
 

@@ -76,20 +76,29 @@ impl Index {
     #[inline]
     pub(crate) fn bucket(&self, key: u64) -> &[u32] {
         let bucket = (key >> self.bucket_shift) as usize;
-        &self.positions[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize]
+        let positions = &self.positions[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize];
+        std::hint::black_box(positions.first().map(|&position| self.packed[position as usize / 32]));
+        positions
     }
 
-    /// The occurrences of the key's first so many bases.
+    /// The occurrences of the key's first so many bases. Those of a whole key ascend, and begin with the first that is
+    /// not before `from`.
     #[inline]
-    pub(crate) fn exact<'a>(&'a self, bucket: &'a [u32], key: u64, length: u32) -> impl Iterator<Item = &'a u32> {
-        let start = move |position: &u32| key_at(&self.packed, *position) >> (64 - 2 * length);
+    pub(crate) fn exact<'a>(
+        &'a self,
+        bucket: &'a [u32],
+        key: u64,
+        length: u32,
+        from: u32,
+    ) -> impl Iterator<Item = u32> {
+        let start = move |position: u32| key_at(&self.packed, position) >> (64 - 2 * length);
         let wanted = key >> (64 - 2 * length);
-        bucket[bucket.partition_point(|position| start(position) < wanted)..]
-            .iter()
-            .take_while(move |position| start(position) == wanted)
+        let first = bucket.partition_point(|&position| (start(position), position) < (wanted, from));
+        bucket[first..].iter().copied().take_while(move |&position| start(position) == wanted)
     }
 
     /// The occurrences of the shortest match of `shortest` to `longest` bases of the key that has at most `most`.
+    /// `None` if even the longest has more.
     #[inline]
     pub(crate) fn hits<'a>(
         &self,
@@ -97,7 +106,7 @@ impl Index {
         key: u64,
         [shortest, longest]: [u32; 2],
         most: usize,
-    ) -> &'a [u32] {
+    ) -> Option<&'a [u32]> {
         let shared = |index: usize| {
             bucket
                 .get(index)
@@ -116,7 +125,7 @@ impl Index {
                 length = next;
             }
             if next < shortest || span.len() == most {
-                return &bucket[rare];
+                return (next < longest).then(|| &bucket[rare]);
             } else if sides[0] == next {
                 span.start -= 1;
                 sides[0] = shared(span.start.wrapping_sub(1));

@@ -4,6 +4,7 @@
 use super::columns::Track;
 use super::scores::T;
 use crate::numeric::{quantile, square};
+use crate::wording::significant;
 use libm::{exp, log};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
@@ -18,7 +19,7 @@ pub(crate) const FEWEST_PAIRS: usize = 100;
 const NORMAL_INTERQUARTILE_RANGE: f64 = 1.34898;
 /// The length of a deletion between a base and its mate is uniform on a log scale between these.
 const SHORTEST_BETWEEN: f64 = 20.0;
-const LONGEST_BETWEEN: f64 = 10_000.0;
+pub(crate) const LONGEST_BETWEEN: f64 = 10_000.0;
 
 /// A normal law.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,17 +49,22 @@ impl Fragments {
     }
 }
 
+impl std::fmt::Display for Fragments {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{} ± {}", significant(self.mean, 3), significant(self.deviation, 2))
+    }
+}
+
 /// What a base of `track`, with this origin, and the mate's candidate imply, if they face each other.
 fn implied(track: &Track, origin: i64, mate: &Track) -> Option<f64> {
-    let length = 1 + if track.candidate.reverse { origin - mate.origin() } else { mate.origin() - origin };
+    let length = 1 + if track.candidate.reverse { origin - mate.origin } else { mate.origin - origin };
     (track.contig == mate.contig && track.candidate.reverse != mate.candidate.reverse && length > 0)
         .then_some(length as f64)
 }
 
 /// The fragment's length, if all of the two reads' candidates imply the same.
 pub(crate) fn unambiguous_length([reads, mates]: [&[Track]; 2]) -> Option<f64> {
-    let mut lengths =
-        reads.iter().flat_map(|track| mates.iter().filter_map(|mate| implied(track, track.origin(), mate)));
+    let mut lengths = reads.iter().flat_map(|track| mates.iter().filter_map(|mate| implied(track, track.origin, mate)));
     lengths.next().filter(|&first| lengths.all(|length| length == first))
 }
 

@@ -1,38 +1,44 @@
 //! Split alignment of paired reads, and the deletions that it shows. `docs/deletions.md` explains the stages.
 
+mod adapters;
 mod calls;
 mod candidates;
 mod columns;
+mod coverage;
 pub mod example;
 mod extend;
+mod filters;
 mod index;
 mod mapper;
 mod mates;
 mod mend;
 mod pieces;
+mod placement;
 mod reads;
 mod reference;
 mod report;
 mod sam;
 mod scores;
+mod signs;
 mod source;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod vcf;
 
 pub use mates::Fragments;
-pub use report::{Call, DeletionReport};
-pub(crate) use report::{Counts, Evidence, Flank};
+pub use report::{Call, DeletionReport, Filter, Genotype};
+pub(crate) use report::{Counts, DepthProfile, Evidence, Flank};
 pub use source::Source;
 
 use crate::RunError;
-use crate::error::Problem;
+use crate::error::{DeletionsProblem, Problem};
 use crate::limits::{Limit, within};
-use crate::numeric::{quantile, sorted};
+use crate::numeric::{quantile, ratio, sorted};
 use crate::progress::{Cancelled, Monitor, Progress};
 use crate::report::Histogram;
 use crate::wording::{count, percent};
-use calls::{Junction, Tally};
+use calls::Caller;
 use candidates::Finder;
 use index::Index;
 use mapper::{Mapped, Weighed};
@@ -41,14 +47,20 @@ use reads::{Pair, Pairs};
 use reference::Reference;
 use sam::Sam;
 use serde::{Deserialize, Serialize};
+use signs::Signs;
 use std::io::{self, Write};
+use tally::Tally;
 
 /// Pairs are read this many at a time, and the first batch gives the length of the fragments.
 const BATCH: usize = 10_000;
 const PAIRS_PER_TASK: usize = 50;
+/// A smaller share of proper pairs gets a caution.
+const FEW_PROPER: f64 = 0.65;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Options {
+    /// Its name in the SAM and the VCF.
+    pub sample: String,
     /// The least MAPQ of both flanks of a read that counts towards a call.
     pub least_mapq: u8,
     /// The least quality of a call.
@@ -60,12 +72,16 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { least_mapq: 3, least_quality: 35, mate_update: true, fragments: None }
+        Self { sample: "sample".into(), least_mapq: 3, least_quality: 20, mate_update: true, fragments: None }
     }
 }
 
 impl Options {
-    fn check(&self) -> Result<(), Problem> {
+    pub fn check(&self) -> Result<(), Problem> {
+        let is_plain = self.sample.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic());
+        if !is_plain || self.sample.is_empty() || self.sample.trim() != self.sample {
+            return Err(DeletionsProblem::BadSampleName(self.sample.clone()).into());
+        }
         within("the least MAPQ", self.least_mapq.into(), [0.0, 60.0])?;
         within("the least quality of a call", self.least_quality.into(), [0.0, calls::HIGHEST_QUALITY.into()])?;
         self.fragments.map_or(Ok(()), |Fragments { mean, deviation }| {
@@ -119,13 +135,15 @@ pub fn find(
     let mut batch = pairs.batch(BATCH)?;
     let reference = &Reference::read(reference, limit)?;
     report("Indexing the reference".into(), 0.0)?;
-    let mut mapper = Mapper { index: Index::new(reference), sam: Sam::new(reference), reference, options };
+    let index = &Index::new(reference);
     report("Measuring the fragments".into(), 0.0)?;
-    let lengths = mapper.fragment_lengths(&batch);
-    mapper.options.fragments = options.fragments.or(Fragments::estimate(&lengths));
+    let lengths = fragment_lengths(&batch, reference, index);
+    let fragments = options.fragments.or(Fragments::estimate(&lengths));
+    let reader = signs::Reader { reference, least_mapq: options.least_mapq, fragments };
+    let mapper = Mapper { index, sam: Sam::new(reference, &options.sample), reader, mate_update: options.mate_update };
 
     mapper.sam.write_header(sam)?;
-    let mut tally = Tally::default();
+    let mut tally = Tally::new(reference.bases.len());
     let mut counts = Counts::default();
     while !batch.is_empty() {
         // This thread reads on while the pool maps.
@@ -135,25 +153,28 @@ pub fn find(
             scope.spawn(|_| mapped = batch.par_chunks(PAIRS_PER_TASK).map(|pairs| mapper.map(pairs)).collect());
             pairs.batch(BATCH)
         });
-        for Output { text, junctions, counts: more } in mapped.map_err(RunError::Output)? {
+        for Output { text, signs, counts: more } in mapped.map_err(RunError::Output)? {
             sam.write_all(&text)?;
-            junctions.into_iter().for_each(|junction| tally.add(junction));
+            tally.add(signs);
             counts.add(more);
         }
         report(format!("Aligning: {} pairs so far", count(counts.pairs)), done)?;
         batch = next?;
     }
-    let calls = tally.calls(reference, options.least_quality);
-    vcf::write(vcf, reference, &calls)?;
+    let (groups, library) = tally.finish();
+    let calls = Caller { reference, library, fragments, least_quality: options.least_quality }.calls(groups);
+    vcf::write(vcf, reference, &options.sample, &calls)?;
+    let (calls, filtered) = calls.into_iter().partition(|call| call.filters.is_empty());
     let ends = if lengths.is_empty() { [0.0, 1.0] } else { histogram_ends(&lengths) };
     Ok(DeletionReport {
         contigs: reference.contigs.len(),
         reference_bases: reference.contigs.iter().map(|contig| u64::from(contig.length)).sum(),
-        warnings: warnings(counts, lengths.len(), mapper.options),
+        warnings: warnings(counts, &lengths, fragments),
         counts,
-        fragments: mapper.options.fragments,
+        fragments,
         fragment_lengths: Histogram::of(&lengths, ends, HISTOGRAM_BINS, false),
         calls,
+        filtered,
     })
 }
 
@@ -167,59 +188,69 @@ fn histogram_ends(ascending: &[f64]) -> [f64; 2] {
     [start, start + width]
 }
 
-fn warnings(counts: Counts, measured: usize, options: Options) -> Vec<String> {
+/// `lengths` ascend.
+fn warnings(counts: Counts, lengths: &[f64], fragments: Option<Fragments>) -> Vec<String> {
     let mapped = counts.mapped_reads as f64 / (2 * counts.pairs) as f64;
     let few_mapped = (mapped < 0.5).then(|| {
         format!("Only {} of the reads were mapped. Check that they belong to this reference.", percent(mapped))
     });
-    let unmeasured = options.fragments.is_none().then(|| {
+    let unmeasured = fragments.is_none().then(|| {
         format!(
-            "Only {measured} of the first pairs face each other at one clear distance, and {} are needed to measure the \
+            "Only {} of the first pairs face each other at one clear distance, and {} are needed to measure the \
              fragments. So no read was updated from its mate. Give the fragments' length if you know it.",
+            lengths.len(),
             mates::FEWEST_PAIRS
         )
     });
-    few_mapped.into_iter().chain(unmeasured).collect()
+    let proper = ratio(counts.proper_pairs as f64, counts.mapped_reads as f64 / 2.0);
+    let few_proper = fragments.filter(|_| proper < FEW_PROPER && counts.mapped_reads > 0).map(|used| {
+        let advice = match Fragments::estimate(lengths).filter(|&measured| measured != used) {
+            Some(measured) => format!("The reads themselves show {measured}. Let the length be measured."),
+            None => "Check that the two files are mates, and that they face each other.".into(),
+        };
+        format!(
+            "Only {} of the mapped reads are in proper pairs, for fragments of {used} bases. {advice}",
+            percent(proper)
+        )
+    });
+    [few_mapped, unmeasured, few_proper].into_iter().flatten().collect()
+}
+
+fn weighed<'a>(pairs: &'a [Pair], reference: &'a Reference, index: &'a Index) -> impl Iterator<Item = [Weighed; 2]> {
+    let mut finder = Finder::new(reference, index);
+    pairs.iter().map(move |pair| Weighed::pair(pair, &mut finder, reference))
+}
+
+/// In ascending order.
+fn fragment_lengths(pairs: &[Pair], reference: &Reference, index: &Index) -> Vec<f64> {
+    let length = |[first, second]: [Weighed; 2]| mates::unambiguous_length([&first.tracks, &second.tracks]);
+    let lengths =
+        pairs.par_chunks(PAIRS_PER_TASK).flat_map_iter(|pairs| weighed(pairs, reference, index).filter_map(length));
+    sorted(lengths.collect::<Vec<_>>())
 }
 
 struct Mapper<'a> {
-    reference: &'a Reference,
-    index: Index,
+    index: &'a Index,
     sam: Sam<'a>,
-    options: Options,
+    reader: signs::Reader<'a>,
+    mate_update: bool,
 }
 
 #[derive(Default)]
 struct Output {
     text: Vec<u8>,
-    junctions: Vec<Junction>,
+    signs: Signs,
     counts: Counts,
 }
 
 impl Mapper<'_> {
-    fn weighed<'p>(&'p self, pairs: &'p [Pair]) -> impl Iterator<Item = [Weighed; 2]> {
-        let mut finder = Finder::new(self.reference, &self.index);
-        pairs.iter().map(move |pair| pair.each_ref().map(|record| Weighed::new(record, &mut finder, self.reference)))
-    }
-
-    /// In ascending order.
-    fn fragment_lengths(&self, pairs: &[Pair]) -> Vec<f64> {
-        let length = |[first, second]: [Weighed; 2]| mates::unambiguous_length([&first.tracks, &second.tracks]);
-        sorted(
-            pairs
-                .par_chunks(PAIRS_PER_TASK)
-                .flat_map_iter(|pairs| self.weighed(pairs).filter_map(length))
-                .collect::<Vec<_>>(),
-        )
-    }
-
     fn map(&self, pairs: &[Pair]) -> io::Result<Output> {
         let mut output = Output::default();
-        let Options { least_mapq, mate_update, fragments, .. } = self.options;
-        for (pair, weighed) in pairs.iter().zip(self.weighed(pairs)) {
-            let mapped = Mapped::pair(weighed, fragments.filter(|_| mate_update), self.reference);
+        let signs::Reader { reference, fragments, .. } = self.reader;
+        for (pair, weighed) in pairs.iter().zip(weighed(pairs, reference, self.index)) {
+            let mapped = Mapped::pair(weighed, fragments.filter(|_| self.mate_update), reference);
             self.sam.write_pair(&mut output.text, pair, &mapped, fragments)?;
-            output.junctions.extend(calls::junctions(pair, &mapped, self.reference, least_mapq));
+            self.reader.read(pair, &mapped, &mut output.signs);
             let with = |pieces: usize| mapped.iter().filter(|read| read.pieces.len() >= pieces).count() as u64;
             output.counts.add(Counts {
                 pairs: 1,

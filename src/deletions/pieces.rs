@@ -1,8 +1,8 @@
 //! The pieces of a read: runs of bases that have the same most probable candidate.
 
-use super::calls::SHORTEST_DELETION;
 use super::candidates::{Block, Strands};
 use super::columns::Track;
+use super::placement::SHORTEST_DELETION;
 use super::reference::{N, Reference};
 use super::scores::{GAP_EXTEND, GAP_OPEN};
 use std::ops::Range;
@@ -99,6 +99,9 @@ struct Choice {
 /// For a base that no track covers. Any real choice beats it.
 const UNCOVERED: Choice = Choice { track: usize::MAX, probability: -1.0 };
 
+/// A probability within this factor of another ties with it. So two mates in a repeat choose the same copy.
+const TIE: f64 = 1.01;
+
 /// For each base. Ties go to the previous base's track, and then to the first.
 fn choose_tracks(tracks: &[Track], length: usize) -> Vec<Choice> {
     let mut chosen = Vec::with_capacity(length);
@@ -107,7 +110,7 @@ fn choose_tracks(tracks: &[Track], length: usize) -> Vec<Choice> {
         let on = |track: usize| Some(Choice { track, probability: tracks.get(track)?.at(base)?.after });
         best = on(best.track).unwrap_or(UNCOVERED);
         for choice in (0..tracks.len()).filter_map(on) {
-            if choice.probability > best.probability {
+            if choice.probability > TIE * best.probability {
                 best = choice;
             }
         }
@@ -118,20 +121,30 @@ fn choose_tracks(tracks: &[Track], length: usize) -> Vec<Choice> {
 
 /// In the order of the read as sequenced.
 pub(crate) fn cut(tracks: &[Track], length: usize) -> Vec<Piece> {
+    // Not all the places of a crowded candidate were tried, so nothing can be said for it.
+    let piece = |track: usize, blocks: Vec<Block>, probability: f64| {
+        let Track { candidate, contig, .. } = &tracks[track];
+        let mapq = if candidate.is_crowded { 0 } else { phred(probability) };
+        Piece { contig: *contig, reverse: candidate.reverse, blocks, mapq, track }
+    };
+    if let [only] = tracks
+        && only.columns.is_empty()
+    {
+        return vec![piece(0, only.candidate.blocks.clone(), 1.0)];
+    }
     let mut pieces = Vec::new();
     let mut end = 0;
     for run in choose_tracks(tracks, length).chunk_by(|a, b| a.track == b.track) {
         end += run.len();
         let track = run[0].track;
-        let Some(Track { candidate, contig, .. }) = tracks.get(track) else { continue };
+        let Some(Track { candidate, .. }) = tracks.get(track) else { continue };
         let first = if candidate.reverse { length - end } else { end - run.len() };
         let within = |block: &Block| Block {
             read: block.read.start.max(first)..block.read.end.min(first + run.len()),
             ..*block
         };
         let blocks: Vec<Block> = candidate.blocks.iter().map(within).filter(|block| !block.read.is_empty()).collect();
-        let mapq = phred(run.iter().map(|choice| choice.probability).fold(0.0, f64::max));
-        let piece = Piece { contig: *contig, reverse: candidate.reverse, blocks, mapq, track };
+        let piece = piece(track, blocks, run.iter().map(|choice| choice.probability).fold(0.0, f64::max));
         if !piece.blocks.is_empty() && piece.read().len() >= SHORTEST_PIECE {
             pieces.push(piece);
         }

@@ -40,6 +40,8 @@ pub(crate) struct Contig {
 }
 
 pub(crate) struct Reference {
+    /// As the user named it.
+    pub file: String,
     pub contigs: Vec<Contig>,
     pub bases: Vec<u8>,
     /// The bases that are not N.
@@ -104,7 +106,8 @@ impl Reference {
             bases.push(WALL);
         }
         bases.shrink_to_fit();
-        Ok(Self { known: bases.iter().filter(|&&code| code < N).count() as u64, contigs, bases })
+        let known = bases.iter().filter(|&&code| code < N).count() as u64;
+        Ok(Self { file: stream.name.clone(), contigs, bases, known })
     }
 
     pub(crate) fn locate(&self, position: u32) -> Locus {

@@ -12,18 +12,21 @@ use noodles_sam::alignment::record::cigar::{Op, op::Kind};
 use noodles_sam::alignment::record::data::field::Tag;
 use noodles_sam::alignment::record::{Flags, MappingQuality};
 use noodles_sam::alignment::record_buf::data::field::Value;
-use noodles_sam::header::record::value::map::{self, Map, header, program};
+use noodles_sam::header::record::value::map::{self, Map, header, program, read_group};
 use noodles_sam::{Header, io::Writer};
 use std::io;
 use std::num::NonZero;
+use std::sync::LazyLock;
 
 pub(crate) struct Sam<'a> {
     reference: &'a Reference,
     header: Header,
+    /// Of the sample, and of its one read group.
+    name: &'a str,
 }
 
 impl<'a> Sam<'a> {
-    pub(crate) fn new(reference: &'a Reference) -> Self {
+    pub(crate) fn new(reference: &'a Reference, name: &'a str) -> Self {
         let mut first = Map::<map::Header>::new(header::Version::new(1, 6));
         first.other_fields_mut().insert(header::tag::SORT_ORDER, header::sort_order::UNSORTED.into());
         let mut program = Map::<map::Program>::default();
@@ -31,6 +34,9 @@ impl<'a> Sam<'a> {
             (program::tag::NAME, "indelscope".into()),
             (program::tag::VERSION, env!("CARGO_PKG_VERSION").into()),
         ]);
+        let mut group = Map::<map::ReadGroup>::default();
+        let fields = [(read_group::tag::SAMPLE, name.into()), (read_group::tag::PLATFORM, "ILLUMINA".into())];
+        group.other_fields_mut().extend(fields);
         let sequence = |contig: &Contig| {
             (
                 contig.name.as_str().into(),
@@ -40,7 +46,7 @@ impl<'a> Sam<'a> {
         let builder = Header::builder()
             .set_header(first)
             .set_reference_sequences(reference.contigs.iter().map(sequence).collect());
-        Self { reference, header: builder.add_program("indelscope", program).build() }
+        Self { reference, header: builder.add_read_group(name, group).add_program("indelscope", program).build(), name }
     }
 
     pub(crate) fn write_header(&self, out: &mut dyn io::Write) -> io::Result<()> {
@@ -95,6 +101,7 @@ impl<'a> Sam<'a> {
                 if let Some(index) = index {
                     self.set_tags(&mut record, read, index, &order);
                 }
+                record.data_mut().insert(Tag::READ_GROUP, self.name.into());
                 Writer::new(&mut *out).write_alignment_record(&self.header, &record)?;
             }
         }
@@ -107,9 +114,9 @@ impl<'a> Sam<'a> {
         record.data_mut().insert(Tag::ALIGNMENT_SCORE, Value::Int32(score));
         let describe = |&other: &usize| {
             let piece = &read.pieces[other];
-            let length = read.read.strands[0].len();
-            let cigar: String =
-                cigar(piece, length, Kind::SoftClip).map(|op| format!("{}{}", op.len(), letter(op.kind()))).collect();
+            let cigar: String = cigar(piece, read.length, Kind::SoftClip)
+                .map(|op| format!("{}{}", op.len(), letter(op.kind())))
+                .collect();
             let contig = &self.reference.contigs[piece.contig].name;
             let strand = if piece.reverse { '-' } else { '+' };
             format!("{contig},{},{strand},{cigar},{},{};", self.place(piece).1, piece.mapq, read.grades[other].edits)
@@ -140,24 +147,31 @@ fn cigar(piece: &Piece, length: usize, clip: Kind) -> impl Iterator<Item = Op> {
     all.filter(|op| op.1 > 0).map(|(kind, length)| Op::new(kind, length))
 }
 
+/// Each letter as SAM has it, on the forward and on the reverse strand.
+static LETTERS: LazyLock<[[u8; 256]; 2]> = LazyLock::new(|| {
+    [b"ACGTTMRWSYKVHDB", b"TGCAAKYWSRMBDHV"].map(|written| {
+        let known =
+            |letter: usize| b"ACGTUMRWSYKVHDB".iter().position(|known| known.eq_ignore_ascii_case(&(letter as u8)));
+        std::array::from_fn(|letter| known(letter).map_or(b'N', |index| written[index]))
+    })
+});
+
 /// A supplementary record holds only its own bases.
 fn set_bases(record: &mut RecordBuf, read: &noodles_fastq::Record, piece: Option<&Piece>, supplementary: bool) {
-    const LETTERS: [&[u8]; 2] = [b"ACGTUMRWSYKVHDB", b"TGCAAKYWSRMBDHV"];
     let reverse = piece.is_some_and(|piece| piece.reverse);
     let length = read.sequence().len();
-    let kept = piece
-        .filter(|_| supplementary)
-        .map_or(0..length, Piece::read)
-        .map(|offset| if reverse { length - 1 - offset } else { offset });
-    let letter = |offset: usize| match LETTERS[0]
-        .iter()
-        .position(|&known| known == read.sequence()[offset].to_ascii_uppercase())
-    {
-        Some(4) if !reverse => b'T',
-        known => known.map_or(b'N', |index| LETTERS[usize::from(reverse)][index]),
-    };
-    *record.sequence_mut() = kept.clone().map(letter).collect();
-    *record.quality_scores_mut() = kept.map(|offset| read.quality_scores()[offset] - b'!').collect();
+    let kept = piece.filter(|_| supplementary).map_or(0..length, Piece::read);
+    let kept = if reverse { length - kept.end..length - kept.start } else { kept };
+    let written = &LETTERS[usize::from(reverse)];
+    let mut letters: Vec<u8> =
+        read.sequence()[kept.clone()].iter().map(|&letter| written[usize::from(letter)]).collect();
+    let mut qualities: Vec<u8> = read.quality_scores()[kept].iter().map(|quality| quality - b'!').collect();
+    if reverse {
+        letters.reverse();
+        qualities.reverse();
+    }
+    *record.sequence_mut() = letters.into();
+    *record.quality_scores_mut() = qualities.into();
     *record.cigar_mut() = piece
         .into_iter()
         .flat_map(|piece| cigar(piece, length, if supplementary { Kind::HardClip } else { Kind::SoftClip }))
@@ -175,8 +189,7 @@ fn template_length(own: &Piece, mate: &Piece, side: usize) -> i32 {
 /// Whether the primary pieces face each other at a usual distance.
 pub(crate) fn is_proper(mapped: &[Mapped; 2], fragments: Option<Fragments>) -> bool {
     let Some(((a, b), fragments)) = mapped[0].primary().zip(mapped[1].primary()).zip(fragments) else { return false };
-    let (forward, reverse, length) =
-        if a.reverse { (b, a, mapped[0].read.strands[0].len()) } else { (a, b, mapped[1].read.strands[0].len()) };
-    let implied = reverse.blocks[reverse.blocks.len() - 1].diagonal + length as i64 - forward.blocks[0].diagonal;
-    a.contig == b.contig && a.reverse != b.reverse && implied > 0 && fragments.is_usual(implied as f64)
+    let [own, other] = [mapped[0].origin(a), mapped[1].origin(b)].map(f64::from);
+    let implied = 1.0 + if a.reverse { own - other } else { other - own };
+    a.contig == b.contig && a.reverse != b.reverse && implied > 0.0 && fragments.is_usual(implied)
 }

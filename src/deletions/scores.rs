@@ -10,6 +10,9 @@ pub(crate) const MISMATCH: i16 = -18;
 /// A gap of k bases scores `GAP_OPEN + k·GAP_EXTEND`.
 pub(crate) const GAP_OPEN: i16 = -21;
 pub(crate) const GAP_EXTEND: i16 = -9;
+/// What a further piece costs where a read has candidates close together. One that may lie anywhere costs more, as the
+/// reference has more places. It is about three mismatches.
+pub(crate) const NEAR_RESTART: i32 = 66;
 /// Ends any extension.
 pub(crate) const BLOCKED: i16 = -10_000;
 
@@ -57,14 +60,14 @@ pub(crate) struct Base {
 }
 
 impl Base {
-    pub(crate) fn new(letter: u8, quality: u8) -> Self {
-        let code = CODES[usize::from(letter)];
-        let scores = if code == N {
-            BaseScores { matched: MISMATCH, mismatched: MISMATCH }
-        } else {
-            BY_QUALITY[usize::from(quality - b'!')]
+    /// From letters with their qualities.
+    pub(crate) fn read<'a>(letters: impl Iterator<Item = (&'a u8, &'a u8)>) -> Vec<Self> {
+        let by_quality = &*BY_QUALITY;
+        let base = |(&letter, &quality): (&u8, &u8)| match CODES[usize::from(letter)] {
+            N => Self { code: N, scores: BaseScores { matched: MISMATCH, mismatched: MISMATCH } },
+            code => Self { code, scores: by_quality[usize::from(quality - b'!')] },
         };
-        Self { code, scores }
+        letters.map(base).collect()
     }
 
     pub(crate) fn complement(self) -> Self {

@@ -1,7 +1,7 @@
 //! A file that is read as a stream, plain or gzipped.
 
 use crate::error::{DeletionsProblem, FileProblem, InputError, Problem};
-use crate::formats::GZIP_MAGIC;
+use crate::formats::{GZIP_MAGIC, ZIP_MAGIC};
 use flate2::bufread::MultiGzDecoder;
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
@@ -42,7 +42,12 @@ impl<'a> Stream<'a> {
     pub(crate) fn open(Source { name, size, bytes }: Source<'a>) -> Result<Self, InputError> {
         let consumed = Rc::new(Cell::new(0));
         let mut stored = BufReader::with_capacity(BUFFER, Counted { bytes, consumed: consumed.clone() });
-        let is_packed = stored.fill_buf().is_ok_and(|start| start.starts_with(GZIP_MAGIC));
+        let refuse = |problem: DeletionsProblem| Err(InputError { file: name.clone(), fault: problem.into() });
+        let is_packed = match stored.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return refuse(DeletionsProblem::Changed),
+            Ok(start) if start.starts_with(ZIP_MAGIC) => return refuse(DeletionsProblem::Zipped),
+            start => start.is_ok_and(|start| start.starts_with(GZIP_MAGIC)),
+        };
         let unpacked: Box<dyn Read> = if is_packed { Box::new(MultiGzDecoder::new(stored)) } else { Box::new(stored) };
         let unreadable = |error: io::Error| DeletionsProblem::Unreadable("its start".into(), error.to_string());
         // This looks beneath the decoder, whose first read gives only three bytes.

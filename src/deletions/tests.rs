@@ -12,16 +12,20 @@ use crate::formats::File;
 use crate::limits;
 use proptest::prelude::*;
 
+fn base(letter: u8, quality: u8) -> Base {
+    Base::read([(&letter, &quality)].into_iter())[0]
+}
+
 fn track(first: usize, weights: &[(f64, f64)]) -> Track {
     let columns = weights.iter().map(|&(weight, gap)| Column { weight, gap, ..Column::default() }).collect();
-    Track { candidate: Candidate { reverse: false, score: 0, blocks: Vec::new() }, contig: 0, first, columns }
+    Track { candidate: Candidate::default(), contig: 0, origin: 0, first, columns }
 }
 
 #[test]
 fn scores_match_known_values() {
     assert_eq!(
         [2, 10, 20, 30]
-            .map(|quality| Base::new(b'A', b'!' + quality).scores)
+            .map(|quality| base(b'A', b'!' + quality).scores)
             .map(|scores| [scores.matched, scores.mismatched]),
         [[2, -1], [6, -8], [6, -15], [6, -18]]
     );
@@ -42,7 +46,8 @@ fn column_probabilities_match_the_worked_example() {
 #[test]
 fn the_mates_update_matches_the_worked_example() {
     let at = |origin: i64, before: f64, reverse: bool, score: i32| Track {
-        candidate: Candidate { reverse, score, blocks: Vec::new() },
+        candidate: Candidate { reverse, score, ..Candidate::default() },
+        origin,
         columns: vec![Column { origin, before, ..Column::default() }],
         ..track(70, &[])
     };
@@ -105,7 +110,7 @@ proptest! {
         reference in prop::collection::vec(0..4u8, 60), at in 0..40usize, lost in 0..4usize, gained in prop::collection::vec(0..4u8, 0..3),
     ) {
         let codes = [&reference[..at], if lost == 0 { &gained } else { &[] }, &reference[at + lost..50]].concat();
-        let read: Vec<Base> = codes.iter().map(|&code| Base::new(b"ACGT"[code as usize], b'I')).collect();
+        let read: Vec<Base> = codes.iter().map(|&code| base(b"ACGT"[code as usize], b'I')).collect();
         let mut steps = Vec::new();
         let score = Extender::default().extend::<Portable>(&read, reference.iter(), &mut steps);
         prop_assert_eq!(score, best_extension(&read, &reference));
@@ -132,9 +137,9 @@ proptest! {
         let word = &reference.bases[at + 1..][..32];
         let key = word.iter().fold(0, |key, &code| key << 2 | u64::from(code));
         let occurrences = |length: usize| (0..1_001).filter(|&start| reference.bases[start as usize..].starts_with(&word[..length])).collect::<Vec<u32>>();
-        let mut hits = index.hits(index.bucket(key), key, [12, 32], most).to_vec();
+        let mut hits = index.hits(index.bucket(key), key, [12, 32], most).unwrap_or_default().to_vec();
         hits.sort_unstable();
         prop_assert_eq!(hits, (12..=32).map(occurrences).find(|found| found.len() <= most).unwrap_or_default());
-        prop_assert_eq!(index.exact(index.bucket(key), key, 20).count(), occurrences(20).len());
+        prop_assert_eq!(index.exact(index.bucket(key), key, 20, 0).count(), occurrences(20).len());
     }
 }

@@ -14,6 +14,12 @@ pub enum DeletionsProblem {
     BadContig(String, String),
     #[error("SAM and VCF do not allow the contig name {0}. Rename it without quotes, commas or brackets")]
     BadContigName(String),
+    #[error("SAM does not allow the sample name {0:?}. Use plain letters, digits and punctuation")]
+    BadSampleName(String),
+    #[error("this file has changed or moved on the disk since it was chosen. Choose it again")]
+    Changed,
+    #[error("this is a zip archive. Unpack it, and give the files in it. They may stay gzipped")]
+    Zipped,
     #[error("{0} {1}")]
     BadRead(String, String),
     #[error("every read equals its mate, as if one file was given twice. Give the file of the other mates too")]

@@ -29,6 +29,7 @@ use std::io::Read;
 
 /// The first bytes of every gzip file.
 pub(crate) const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+pub(crate) const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 /// A file's bytes, and the name to use for it in messages.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +63,7 @@ impl File {
     }
 
     pub fn is_zip(&self) -> bool {
-        self.bytes.starts_with(b"PK\x03\x04")
+        self.bytes.starts_with(ZIP_MAGIC)
     }
 
     /// What the file seems to hold, whatever its name.

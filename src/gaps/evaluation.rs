@@ -1,7 +1,7 @@
 //! How well each rule tells true gaps from false, against reference alignments. Every count is of positions.
 
-use super::families::align_all;
-use super::model::{INPUTS, PLAIN_INPUTS, reliability};
+use super::families::{Aligned, align_all};
+use super::model::{CALIBRATION_NEEDS, INPUTS, PLAIN_INPUTS, reliability};
 use super::training::{Labelled, count_chains, fit, labelled};
 use super::{Choices, GapModel, RELIABLE, Rules, Scoring};
 use crate::RunError;
@@ -13,7 +13,7 @@ use crate::progress::Monitor;
 use crate::random::{Purpose, stream};
 use crate::report::Interval;
 use crate::row;
-use crate::wording::{count, percent};
+use crate::wording::{count, counted, percent};
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -50,7 +50,8 @@ pub struct Evaluation {
     pub scoring: Scoring,
     pub families: usize,
     pub pairs: usize,
-    pub score_sum: i64,
+    #[serde(serialize_with = "super::scoring::plain_number")]
+    pub score_sum: f64,
     pub gaps: usize,
     pub positions: usize,
     pub surplus: usize,
@@ -59,6 +60,9 @@ pub struct Evaluation {
     /// Of the reliability: its AUC less the posterior's, and its mean distance from the truth in ten bins.
     pub gain: Option<Resampled>,
     pub calibration_error: Option<Resampled>,
+    /// What the model that was scored was trained on. Without one, the reliability was cross-validated.
+    pub model: Option<String>,
+    pub warnings: Vec<String>,
 }
 
 struct Scored<'a> {
@@ -163,7 +167,9 @@ fn resampled(families: usize, figure: impl Fn(&[f64]) -> f64 + Sync) -> Resample
     };
     let Interval { low, high, .. } =
         Interval::of(&sorted((0..RESAMPLES).into_par_iter().map(resample).collect::<Vec<_>>()));
-    Resampled { value: figure(&vec![1.0; families]), low, high }
+    // Resampling inflates a distance from the truth, so that the figure itself may lie below all that it gives.
+    let value = figure(&vec![1.0; families]);
+    Resampled { value, low: low.min(value), high: high.max(value) }
 }
 
 /// Without a model, the chains are counted on these very families, and the reliability is cross-validated over them.
@@ -175,7 +181,8 @@ pub fn evaluate(
     monitor: Monitor,
 ) -> Result<Evaluation, RunError> {
     rules.check()?;
-    let (scoring, pairs) = align_all(files, model.map_or(choices, |model| model.scoring.choices()), true, monitor)?;
+    let Aligned { scoring, pairs, fingerprints } =
+        align_all(files, model.map_or(choices, |model| model.scoring.choices()), true, monitor)?;
     let gaps = match model {
         Some(model) => labelled(model, &pairs),
         None => labelled(&count_chains(scoring, &pairs)?, &pairs),
@@ -184,9 +191,10 @@ pub fn evaluate(
         return Err(GapsProblem::NoGapsToScore.into());
     }
     let (plain, full) = match model {
-        Some(model) => {
-            (None, model.reliability.map(|weights| gaps.iter().map(|gap| reliability(&weights, &gap.inputs)).collect()))
-        }
+        Some(model) => (
+            None,
+            model.calibration().map(|weights| gaps.iter().map(|gap| reliability(&weights, &gap.inputs)).collect()),
+        ),
         None => (cross_validated(&gaps, PLAIN_INPUTS), cross_validated(&gaps, INPUTS)),
     };
     let by = |score: &dyn Fn(&Labelled) -> f64| Ordered::new(&gaps, gaps.iter().map(score));
@@ -205,7 +213,7 @@ pub fn evaluate(
         scoring,
         families: files.len(),
         pairs: pairs.len(),
-        score_sum: pairs.iter().map(|pair| i64::from(pair.score)).sum(),
+        score_sum: pairs.iter().map(|pair| pair.score).sum(),
         gaps: gaps.len(),
         positions: gaps.iter().map(|gap| gap.length).sum(),
         surplus: gaps.iter().map(surplus).sum(),
@@ -215,28 +223,73 @@ pub fn evaluate(
             .as_ref()
             .map(|full| resampled(files.len(), |copies| full.auc(copies, surplus) - posterior.auc(copies, surplus))),
         calibration_error: full.as_ref().map(|full| resampled(files.len(), |copies| full.calibration_error(copies))),
+        model: model.map(|model| model.origin.clone()),
+        warnings: model.and_then(|model| seen_before(model, &fingerprints, pairs.len())).into_iter().collect(),
     })
+}
+
+/// Warns if the model was trained on families among these. One without fingerprints is judged by its size.
+fn seen_before(model: &GapModel, fingerprints: &[String], pairs: usize) -> Option<String> {
+    let which = match fingerprints.iter().filter(|family| model.families.contains(family)).count() {
+        0 if model.families.is_empty() && model.size() == Some([pairs, fingerprints.len()]) => {
+            "what seem to be these same families".into()
+        }
+        0 => return None,
+        seen if seen == fingerprints.len() => "these same families".into(),
+        seen => format!("{} of these same families", count(seen)),
+    };
+    Some(format!(
+        "The model was trained on {which}, so these figures flatter it. Give other families, or leave the model out to \
+         have the reliability cross-validated."
+    ))
 }
 
 impl Evaluation {
     pub fn sentence(&self) -> String {
-        let [families, pairs, gaps, positions] = [self.families, self.pairs, self.gaps, self.positions].map(count);
-        let figure = |Resampled { value, low, high }| format!("{value:.3} ({low:.3} to {high:.3})");
-        let reliability = match self.gain.zip(self.calibration_error) {
-            Some((gain, error)) => format!(
-                "The reliability's AUC exceeds the posterior's by {}, and its calibration error is {}; the intervals come \
-                 from resampling families.",
-                figure(gain),
-                figure(error)
-            ),
-            None => "No calibrated reliability was scored: fitting one needs several families and a few hundred gaps."
+        let scored = match &self.model {
+            Some(origin) => format!("The model that was scored was trained on {origin}."),
+            None => "No saved model was scored: the chains were counted on these families, and the reliability was \
+                     cross-validated over them."
                 .into(),
         };
         format!(
-            "Of {pairs} pairs in {families} families, {} gives {gaps} gaps with {positions} positions, and the references bear \
-             out {} of those. {reliability}",
+            "On {} in {}, {} gives {} with {}, and the references bear out {} of those. {scored} {}",
+            counted(self.pairs, "pair"),
+            counted(self.families, "family"),
             self.scoring,
-            percent(self.surplus as f64 / self.positions as f64)
+            counted(self.gaps, "gap"),
+            counted(self.positions, "position"),
+            percent(self.surplus as f64 / self.positions as f64),
+            self.of_reliability()
+        )
+    }
+
+    fn of_reliability(&self) -> String {
+        let Some((gain, error)) = self.gain.zip(self.calibration_error) else {
+            return match self.model {
+                Some(_) => format!(
+                    "It has no calibrated reliability to score. For one it must be trained on {CALIBRATION_NEEDS}."
+                ),
+                None => "That gave no reliability to score: it needs several families and a few hundred gaps.".into(),
+            };
+        };
+        let has_intervals = self.families >= FOLDS;
+        let figure = |value: f64, low: f64, high: f64| match has_intervals {
+            true => format!("{value:.3} ({low:.3} to {high:.3})"),
+            false => format!("{value:.3}"),
+        };
+        let (verb, gain) = match gain.value < 0.0 {
+            true => ("falls short of", figure(-gain.value, -gain.high, -gain.low)),
+            false => ("exceeds", figure(gain.value, gain.low, gain.high)),
+        };
+        format!(
+            "The reliability's AUC {verb} the posterior's by {gain}, and its calibration error is {}; {}.",
+            figure(error.value, error.low, error.high),
+            if has_intervals {
+                "the intervals come from resampling families"
+            } else {
+                "so few families give no interval"
+            }
         )
     }
 

@@ -7,6 +7,7 @@ use crate::RunError;
 use crate::error::{GapsProblem, InputError, Problem};
 use crate::formats::File;
 use crate::formats::archive;
+use crate::input::checksum;
 use crate::limits;
 use crate::progress::{Cancelled, Monitor, Tracker};
 use crate::study::is_prose;
@@ -26,7 +27,7 @@ pub(crate) struct Truth {
 
 pub(crate) struct AlignedPair {
     pub family: usize,
-    pub score: i32,
+    pub score: f64,
     pub core: Option<Core>,
     /// For each gap, if the family is an alignment.
     pub truths: Option<Vec<Truth>>,
@@ -116,13 +117,27 @@ fn truth_of(gap: &Gap, labels: &[Vec<Truth>; 2]) -> Truth {
     sum
 }
 
+/// The same for the same sequences, whatever their names, order and gaps.
+fn fingerprint(family: &[Sequence]) -> String {
+    let mut sequences: Vec<Vec<u8>> = family.iter().map(|sequence| sequence.residues().collect()).collect();
+    sequences.sort();
+    checksum(&File::new("", sequences.join(&b'\n')), None)[..12].to_owned()
+}
+
+pub(crate) struct Aligned {
+    pub scoring: Scoring,
+    pub pairs: Vec<AlignedPair>,
+    /// Of each family.
+    pub fingerprints: Vec<String>,
+}
+
 /// One family to a file. With `references`, each must be an alignment.
 pub(crate) fn align_all(
     files: &[File],
     choices: Choices,
     references: bool,
     monitor: Monitor,
-) -> Result<(Scoring, Vec<AlignedPair>), RunError> {
+) -> Result<Aligned, RunError> {
     let families = files.iter().map(Sequence::read_all).collect::<Result<Vec<_>, _>>()?;
     let scoring = scoring_for(families.iter().flatten(), choices)?;
     // Sequences of one length are an alignment, unless no family has a gap at all.
@@ -159,5 +174,5 @@ pub(crate) fn align_all(
             .check(aligned.iter().flat_map(|pair| &pair.core).map(|core| core.gaps.len() as u64).sum())?;
     }
     tracker.begin("Fitting", 0.0)?;
-    Ok((scoring, aligned))
+    Ok(Aligned { scoring, pairs: aligned, fingerprints: families.iter().map(|family| fingerprint(family)).collect() })
 }

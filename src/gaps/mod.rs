@@ -4,6 +4,7 @@ mod anatomy;
 pub mod chain;
 pub mod evaluation;
 pub mod families;
+pub(crate) mod labels;
 mod matrices;
 pub(crate) mod model;
 pub mod optimum;
@@ -27,7 +28,7 @@ use crate::numeric::{deviation, mean};
 use crate::progress::{Cancelled, Monitor, Progress};
 use crate::random::{Purpose, stream};
 use anatomy::{Core, Gap};
-use model::{HIGHEST_RANK, PValues};
+use model::{CALIBRATION_NEEDS, HIGHEST_RANK, PValues};
 use optimum::{Column, Optimum, PairAligner};
 use rand::RngExt;
 
@@ -66,15 +67,35 @@ pub fn judge(
     rules.check()?;
     let scoring = sequences::scoring_for(pair.iter(), own.map_or(choices, |model| model.scoring.choices()))?;
     let x = pair[0].codes(scoring.matrix.alphabet())?;
-    let y = pair[1].codes(scoring.matrix.alphabet())?;
+    let mut y = pair[1].codes(scoring.matrix.alphabet())?;
     sequences::check_size([x.len(), y.len()])?;
     let mut report = |stage: &str, done: f64| monitor(Progress::new(stage, done)).continue_value().ok_or(Cancelled);
     report("Aligning", 0.0)?;
+    let mut second = pair[1].clone();
+    let mut reversed = false;
+    if scoring.matrix == Matrix::Dna {
+        let other = second.reverse_complement();
+        let codes = other.codes(scoring.matrix.alphabet())?;
+        reversed = is_better_strand(scoring, &x, [&y, &codes]);
+        if reversed {
+            (second, y) = (other, codes);
+        }
+    }
     let (optimum, core) =
         anatomy::dissect(scoring, [&x, &y], &mut |done| report("Weighing all other alignments", 0.05 + 0.95 * done))?;
     let related = beats_chance(scoring, [&x, &y], optimum.score);
     let model = own.or_else(|| GapModel::built_in(scoring));
-    let gaps = core.as_ref().map_or_else(Vec::new, |core| judged(core, model, rules, related));
+    let mut gaps = core.as_ref().map_or_else(Vec::new, |core| judged(core, model, rules, related));
+    let rows = rows([&pair[0], &second], &optimum);
+    let mut ranges = [0, 1].map(|side| {
+        let residues = rows[side].bytes().filter(|&letter| letter != b'-').count();
+        (residues > 0).then_some([optimum.offsets[side] + 1, optimum.offsets[side] + residues])
+    });
+    // The user looks residues up in the sequence as it was given.
+    for range in gaps.iter_mut().map(|gap| &mut gap.residues[1]).chain([&mut ranges[1]]).flatten().filter(|_| reversed)
+    {
+        *range = [y.len() + 1 - range[1], y.len() + 1 - range[0]];
+    }
     let tails = core.as_ref().zip(model).map_or_else(Vec::new, |(core, model)| tails(core, model));
     Ok(GapReport {
         names: pair.each_ref().map(|sequence| sequence.name.clone()),
@@ -82,20 +103,29 @@ pub fn judge(
         rules,
         score: optimum.score,
         offsets: optimum.offsets,
-        rows: rows(pair, &optimum),
+        lengths: [x.len(), y.len()],
+        ranges,
+        reversed,
+        rows,
         core: core.as_ref().map(|core| [core.columns.start + 1, core.columns.end]),
         similarity: core.as_ref().map(Core::similarity),
         gaps,
         tails,
         model: model.map(|model| model.origin.clone()),
         related,
-        calibrated: model.is_some_and(|model| model.reliability.is_some()),
+        calibrated: model.is_some_and(|model| model.calibration().is_some()),
         warnings: warnings(scoring, core.as_ref(), model),
     })
 }
 
+/// Whether the other strand aligns better with x than the given one does, and better than chance.
+fn is_better_strand(scoring: Scoring, x: &[u8], strands: [&[u8]; 2]) -> bool {
+    let [given, other] = strands.map(|y| PairAligner::new(scoring).align(x, y).score);
+    other > given && beats_chance(scoring, [x, strands[1]], other)
+}
+
 /// Whether a score lies well above those with y shuffled. Larger pairs get fewer shuffles.
-fn beats_chance(scoring: Scoring, [x, y]: [&[u8]; 2], score: i32) -> bool {
+fn beats_chance(scoring: Scoring, [x, y]: [&[u8]; 2], score: f64) -> bool {
     let mut aligner = PairAligner::new(scoring);
     let mut shuffled = y.to_vec();
     let mut rng = stream(0, Purpose::Test, 0);
@@ -105,9 +135,9 @@ fn beats_chance(scoring: Scoring, [x, y]: [&[u8]; 2], score: i32) -> bool {
         for i in 1..shuffled.len() {
             shuffled.swap(i, rng.random_range(0..=i as u32) as usize);
         }
-        scores.push(f64::from(aligner.align(x, &shuffled).score));
+        scores.push(aligner.align(x, &shuffled).score);
     }
-    f64::from(score) > mean(&scores) + RELATED_DEVIATIONS * deviation(&scores)
+    score > mean(&scores) + RELATED_DEVIATIONS * deviation(&scores)
 }
 
 /// Whether a gap has so few columns beyond it that it may be an overhang, cut off by chance matches.
@@ -116,7 +146,7 @@ fn is_at_an_end(core: &Core, gap: &Gap) -> bool {
     beyond < OVERHANG_COLUMNS && gap.columns.len() > beyond
 }
 
-fn rows(pair: &[Sequence; 2], optimum: &Optimum) -> [String; 2] {
+fn rows(pair: [&Sequence; 2], optimum: &Optimum) -> [String; 2] {
     [(0, Column::Y), (1, Column::X)].map(|(side, absent)| {
         let mut residues = pair[side].residues().skip(optimum.offsets[side]);
         optimum
@@ -129,7 +159,7 @@ fn rows(pair: &[Sequence; 2], optimum: &Optimum) -> [String; 2] {
 
 fn judged(core: &Core, model: Option<&GapModel>, rules: Rules, related: bool) -> Vec<JudgedGap> {
     let significance = model.map(|model| model.significance(core));
-    let weights = model.and_then(|model| model.reliability);
+    let weights = model.and_then(GapModel::calibration);
     let mut judged = Vec::with_capacity(core.gaps.len());
     for (index, gap) in core.gaps.iter().enumerate() {
         let p_values = significance.as_ref().map(|all| all[index]);
@@ -194,8 +224,10 @@ fn model_warnings(scoring: Scoring, core: Option<&Core>, model: Option<&GapModel
         )];
     };
     let mut warnings = Vec::new();
-    if model.reliability.is_none() {
-        warnings.push("The model was trained without reference alignments, so the reliability is the bare posterior, which is not calibrated.".into());
+    if model.calibration().is_none() {
+        warnings.push(format!(
+            "The reliability is the bare posterior, which is not calibrated. For that a model needs {CALIBRATION_NEEDS}."
+        ));
     }
     let Some(bin) = core.map(Core::bin) else { return warnings };
     let used = model.serving_bin(bin);

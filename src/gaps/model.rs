@@ -13,6 +13,10 @@ use std::sync::LazyLock;
 pub const FORMAT: u32 = 1;
 /// A bin with fewer alignments borrows its neighbour's chain.
 pub(crate) const FEWEST_ALIGNMENTS: u64 = 20;
+/// Weights that were fitted to fewer families do not carry over to others.
+pub(crate) const FEWEST_FAMILIES: usize = 10;
+pub(crate) const CALIBRATION_NEEDS: &str =
+    "reference alignments of at least 10 families, with a few hundred gaps both right and wrong";
 /// The length of [`inputs`]. The first [`PLAIN_INPUTS`] need only posterior, length and significance.
 pub(crate) const INPUTS: usize = 27;
 pub(crate) const PLAIN_INPUTS: usize = 6;
@@ -51,6 +55,9 @@ pub struct GapModel {
     pub bins: [Bin; BINS],
     /// Of a logistic regression on [`inputs`]. Families without reference alignments give none.
     pub reliability: Option<[f64; INPUTS]>,
+    /// A fingerprint of each family that it was trained on. Models of releases before 0.4.0 have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub families: Vec<String>,
 }
 
 /// `scripts/train-gaps` makes them.
@@ -67,6 +74,18 @@ static BUILT_IN: LazyLock<[GapModel; 4]> = LazyLock::new(|| {
 impl GapModel {
     pub(crate) fn built_in(scoring: Scoring) -> Option<&'static Self> {
         BUILT_IN.iter().find(|model| model.scoring == scoring)
+    }
+
+    /// The pairs and the families that it was trained on, as its origin begins with them.
+    pub(crate) fn size(&self) -> Option<[usize; 2]> {
+        let words: Vec<&str> = self.origin.split(' ').collect();
+        let number = |index: usize| crate::typed::whole_number(words.get(index)?).ok();
+        Some([number(0)?, number(3)?])
+    }
+
+    /// The weights of the reliability, if they can be believed. Releases before 0.4.0 fitted them to any number of families.
+    pub(crate) fn calibration(&self) -> Option<[f64; INPUTS]> {
+        self.reliability.filter(|_| self.size().is_none_or(|[_, families]| families >= FEWEST_FAMILIES))
     }
 
     pub fn to_json(&self) -> String {

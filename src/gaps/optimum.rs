@@ -3,7 +3,7 @@
 //! A row is filled in three sweeps so that the compiler can vectorise two of them: matches and vertical gaps depend
 //! only on the row above, horizontal gaps are a running maximum, and the last sweep records each cell's choices.
 
-use super::scoring::{Scores, Scoring};
+use super::scoring::{STEPS, Scores, Scoring};
 
 /// Low enough to lose every comparison, and far from overflow.
 const NONE: i32 = i32::MIN / 2;
@@ -40,9 +40,9 @@ impl Place {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Optimum {
-    pub score: i32,
+    pub score: f64,
     /// The residues of x and y before the first column.
     pub offsets: [usize; 2],
     pub columns: Vec<Column>,
@@ -80,6 +80,7 @@ struct Rows {
 /// Keeps its buffers between pairs.
 pub struct PairAligner {
     scoring: Scoring,
+    /// All scores here are in [`STEPS`].
     scores: Scores,
     /// For each residue code, its scores along y.
     profile: Vec<i32>,
@@ -92,7 +93,7 @@ impl PairAligner {
     pub fn new(scoring: Scoring) -> Self {
         Self {
             scoring,
-            scores: scoring.matrix.scores(),
+            scores: scoring.matrix.scores().map(|row| row.map(|score| score * STEPS as i32)),
             profile: Vec::new(),
             choices: Vec::new(),
             rows: Rows::default(),
@@ -115,7 +116,7 @@ impl PairAligner {
             state = self.choices[i * (y.len() + 1) + j] >> (2 * state) & STATE_MASK;
         }
         columns.reverse();
-        Optimum { score, offsets: [i, j], columns }
+        Optimum { score: f64::from(score) / STEPS, offsets: [i, j], columns }
     }
 
     fn fill(&mut self, x: &[u8], y: &[u8]) -> End {
@@ -129,8 +130,7 @@ impl PairAligner {
     fn fill_rows(&mut self, x: &[u8], y: &[u8]) -> End {
         let Scoring { local, open, extend, .. } = self.scoring;
         let width = y.len() + 1;
-        let open = i32::from(open);
-        let extend = i32::from(extend);
+        let [open, extend] = [open, extend].map(|cost| (cost * STEPS).round() as i32);
         let floor = if local { 0 } else { NONE };
         // What the padding holds flows only to the right, into more padding.
         let padded = width.next_multiple_of(VECTOR);

@@ -65,13 +65,13 @@ pub(crate) struct Weights {
 
 impl Weights {
     pub(crate) fn new(scoring: Scoring) -> Self {
-        let weight = |score: i32| exp(scoring.matrix.lambda() * f64::from(score));
+        let weight = |score: f64| exp(scoring.matrix.lambda() * score);
         let mut pairs = [[1.0; 32]; 32];
         for (weights, scores) in pairs.iter_mut().zip(scoring.matrix.scores()) {
-            weights[..scores.len()].copy_from_slice(&scores.map(weight));
+            weights[..scores.len()].copy_from_slice(&scores.map(|score| weight(score.into())));
         }
-        let open = weight(-i32::from(scoring.open));
-        Self { local: scoring.local, pairs, open, extension: weight(-i32::from(scoring.extend)) - open }
+        let open = weight(-scoring.open);
+        Self { local: scoring.local, pairs, open, extension: weight(-scoring.extend) - open }
     }
 
     /// The row before any residue of x.

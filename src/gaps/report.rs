@@ -1,6 +1,7 @@
 //! A judged alignment. `docs/gaps.md` describes the fields.
 
 use super::Scoring;
+use super::labels::first_words;
 use crate::error::Problem;
 use crate::formats::table::{Cell, Table};
 use crate::limits::within;
@@ -57,14 +58,36 @@ pub struct JudgedGap {
     pub reliable: bool,
 }
 
+impl JudgedGap {
+    /// Whether it is not reliable for a reason that its reliability does not weigh.
+    pub(crate) fn is_overruled(&self) -> bool {
+        !self.reliable && self.reliability >= RELIABLE
+    }
+
+    /// The reliability, such that rounding it to this `step` cannot lift it to the threshold.
+    pub(crate) fn shown_reliability(&self, step: f64) -> f64 {
+        if self.reliability < RELIABLE { self.reliability.min(RELIABLE - step) } else { self.reliability }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GapReport {
     pub names: [String; 2],
     pub scoring: Scoring,
     pub rules: Rules,
-    pub score: i32,
-    /// The residues of each sequence before the first column.
+    #[serde(serialize_with = "super::scoring::plain_number")]
+    pub score: f64,
+    /// The residues of each sequence before the first column, on the strand that was aligned.
     pub offsets: [usize; 2],
+    /// Of the whole sequences.
+    #[serde(default)]
+    pub lengths: [usize; 2],
+    /// Each one's first and last residue in the alignment.
+    #[serde(default)]
+    pub ranges: [Option<[usize; 2]>; 2],
+    /// Whether the second was aligned as its reverse complement.
+    #[serde(default)]
+    pub reversed: bool,
     pub rows: [String; 2],
     /// The columns of the first and last match.
     pub core: Option<[usize; 2]>,
@@ -113,6 +136,18 @@ impl GapReport {
             self.similarity.map_or(String::new(), |share| format!(", and {} of its core is similar", percent(share)));
         let mut text =
             format!("{} scores {}{similarity}.", capitalised(&format!("the best {}", self.scoring)), self.score);
+        let labels = first_words(&self.names);
+        if self.reversed {
+            text += &format!(" {} lies on the other strand, so its reverse complement was aligned.", labels[1]);
+        }
+        let covered = |side: usize| {
+            let [first, last] = self.ranges[side].filter(|_| self.scoring.local)?;
+            let share = percent((last + 1 - first) as f64 / self.lengths[side] as f64);
+            Some(format!("{} to {} of {} ({share} of it)", count(first), count(last), labels[side]))
+        };
+        if let Some((x, y)) = covered(0).zip(covered(1)) {
+            text += &format!(" It covers residues {x}, and {y}.");
+        }
         if !self.gaps.is_empty() {
             let meaning = match self.calibrated {
                 true => "the expected share of its residues that are really inserted or deleted",
@@ -129,16 +164,17 @@ impl GapReport {
 
     pub fn table(&self) -> Table {
         let word = |verdict: Option<bool>| verdict.map_or("", |yes| if yes { "yes" } else { "no" });
+        let labels = first_words(&self.names);
         let rows = self.gaps.iter().map(|gap| {
-            let held = self.names.iter().zip(gap.residues).filter_map(|(name, residues)| {
-                residues.map(|[first, last]| format!("{} {first}-{last}", name.split_whitespace().next().unwrap_or("")))
-            });
+            let held = labels.iter().zip(gap.residues);
+            let held =
+                held.filter_map(|(label, residues)| residues.map(|[first, last]| format!("{label} {first}-{last}")));
             let number = |value: Option<f64>| value.map_or(Cell::from(""), Cell::from);
             row![
                 gap.start as f64,
                 gap.length as f64,
                 held.collect::<Vec<_>>().join(", "),
-                gap.reliability,
+                gap.shown_reliability(0.001),
                 word(Some(gap.reliable)),
                 gap.posterior,
                 gap.rank as f64,
@@ -147,6 +183,13 @@ impl GapReport {
                 word(gap.sig4),
                 word(gap.sig7),
                 word(Some(gap.long)),
+                if !gap.is_overruled() {
+                    ""
+                } else if self.related {
+                    "may be an overhang"
+                } else {
+                    "may be unrelated"
+                },
             ]
         });
         let header = [
@@ -162,6 +205,7 @@ impl GapReport {
             "sig4",
             "sig7",
             "long",
+            "doubt",
         ];
         Table::new(&header, rows)
     }

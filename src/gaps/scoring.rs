@@ -2,7 +2,7 @@
 
 use super::matrices;
 use crate::alphabet::{Alphabet, UNKNOWN};
-use crate::error::Problem;
+use crate::error::{GapsProblem, Problem};
 use crate::limits::within;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::LN_2;
@@ -78,35 +78,48 @@ impl Matrix {
     }
 }
 
+/// Costs are whole numbers of so many steps to a unit of score, so that the aligner's sums are exact.
+pub(crate) const STEPS: f64 = 100.0;
+
+/// Writes a whole number without a point.
+pub(crate) fn plain_number<S: serde::Serializer>(number: &f64, out: S) -> Result<S::Ok, S::Error> {
+    if f64::from(*number as i32) == *number { out.serialize_i32(*number as i32) } else { out.serialize_f64(*number) }
+}
+
 /// What the user chose. Without a matrix, the sequences decide between BLOSUM62 and DNA.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Choices {
     pub local: bool,
     pub matrix: Option<Matrix>,
-    pub open: u8,
-    pub extend: u8,
+    pub open: f64,
+    pub extend: f64,
 }
 
 impl Default for Choices {
     fn default() -> Self {
-        Self { local: false, matrix: None, open: 11, extend: 1 }
+        Self { local: false, matrix: None, open: 11.0, extend: 1.0 }
     }
 }
 
 /// A gap of k residues costs `open + extend·(k - 1)`, at the ends of a global alignment too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scoring {
     pub local: bool,
     pub matrix: Matrix,
-    pub open: u8,
-    pub extend: u8,
+    #[serde(serialize_with = "plain_number")]
+    pub open: f64,
+    #[serde(serialize_with = "plain_number")]
+    pub extend: f64,
 }
 
 impl Choices {
     pub fn scoring(self, alphabet: Alphabet) -> Result<Scoring, Problem> {
         let Self { local, matrix, open, extend } = self;
-        within("the cost of opening a gap", open.into(), [1.0, 100.0])?;
-        within("the cost of extending a gap", extend.into(), [0.0, open.into()])?;
+        within("the cost of opening a gap", open, [1.0, 100.0])?;
+        within("the cost of extending a gap", extend, [0.0, open])?;
+        if let Some(cost) = [open, extend].into_iter().find(|cost| (cost * STEPS).round() / STEPS != *cost) {
+            return Err(GapsProblem::TooManyDecimals(cost).into());
+        }
         let usual = if alphabet == Alphabet::Dna { Matrix::Dna } else { Matrix::Blosum62 };
         Ok(Scoring { local, matrix: matrix.unwrap_or(usual), open, extend })
     }

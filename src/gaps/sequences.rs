@@ -1,6 +1,6 @@
 //! The sequences of a file, aligned or not, and the pair among them.
 
-use super::scoring::{Choices, Scoring};
+use super::scoring::{Choices, Matrix, Scoring};
 use crate::alphabet::{Alphabet, GAP};
 use crate::error::{AlignmentProblem, GapsProblem, InputError, Problem};
 use crate::formats::{self, File};
@@ -32,6 +32,18 @@ impl Sequence {
     /// The residues in upper case.
     pub(crate) fn residues(&self) -> impl Iterator<Item = u8> {
         self.letters.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_uppercase())
+    }
+
+    /// Of DNA or RNA, without its gaps.
+    pub(crate) fn reverse_complement(&self) -> Self {
+        let thymine = if self.residues().any(|letter| letter == b'U') { b'U' } else { b'T' };
+        let complement = |letter: u8| match b"CGTURYKMBDHV".iter().position(|&known| known == letter) {
+            Some(index) => b"GCAAYRMKVHDB"[index],
+            None if letter == b'A' => thymine,
+            None => letter,
+        };
+        let letters: Vec<u8> = self.residues().map(complement).collect();
+        Self { name: self.name.clone(), letters: letters.into_iter().rev().map(char::from).collect() }
     }
 
     pub(crate) fn alphabet(&self) -> Alphabet {
@@ -73,21 +85,39 @@ pub fn pick(sequences: &[Sequence], wanted: Option<[&str; 2]>) -> Result<[Sequen
     }
 }
 
-/// The scoring for these sequences. A few letters cannot tell DNA from protein, so short ones follow the rest.
-pub(crate) fn scoring_for<'a>(
-    sequences: impl Iterator<Item = &'a Sequence> + Clone,
-    choices: Choices,
-) -> Result<Scoring, Problem> {
+/// The alphabet of these sequences, if they have letters enough to tell. Short ones follow the rest.
+fn shown_alphabet<'a>(sequences: impl Iterator<Item = &'a Sequence> + Clone) -> Result<Option<Alphabet>, GapsProblem> {
     let long = |alphabet| {
         sequences
             .clone()
             .find(|sequence| sequence.residues().nth(TOO_SHORT_TO_TELL).is_some() && sequence.alphabet() == alphabet)
     };
-    match (long(Alphabet::Dna), long(Alphabet::Protein)) {
-        (Some(dna), Some(protein)) if choices.matrix.is_none() => {
-            Err(GapsProblem::MixedAlphabets(dna.name.clone(), protein.name.clone()).into())
+    if let Some((dna, protein)) = long(Alphabet::Dna).zip(long(Alphabet::Protein)) {
+        return Err(GapsProblem::MixedAlphabets(dna.name.clone(), protein.name.clone()));
+    }
+    let are_enough = sequences.clone().flat_map(Sequence::residues).nth(TOO_SHORT_TO_TELL / 2).is_some();
+    Ok(are_enough.then(|| joint_alphabet(sequences)))
+}
+
+fn joint_alphabet<'a>(sequences: impl Iterator<Item = &'a Sequence>) -> Alphabet {
+    Alphabet::of(sequences.map(|sequence| sequence.letters.as_bytes()))
+}
+
+/// False if the sequences are plainly of the other alphabet.
+pub fn suits(matrix: Matrix, sequences: &[Sequence]) -> bool {
+    shown_alphabet(sequences.iter()).ok().flatten().is_none_or(|alphabet| alphabet == matrix.alphabet())
+}
+
+pub(crate) fn scoring_for<'a>(
+    sequences: impl Iterator<Item = &'a Sequence> + Clone,
+    choices: Choices,
+) -> Result<Scoring, Problem> {
+    let name = |alphabet| if alphabet == Alphabet::Dna { "DNA" } else { "protein" };
+    match shown_alphabet(sequences.clone())?.zip(choices.matrix) {
+        Some((alphabet, matrix)) if alphabet != matrix.alphabet() => {
+            Err(GapsProblem::WrongMatrix(name(alphabet), matrix.label(), name(matrix.alphabet())).into())
         }
-        _ => choices.scoring(Alphabet::of(sequences.map(|sequence| sequence.letters.as_bytes()))),
+        _ => choices.scoring(joint_alphabet(sequences)),
     }
 }
 

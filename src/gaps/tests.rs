@@ -55,7 +55,7 @@ fn alignments_match_known_values() {
     for ((x, y), wanted) in cases {
         for (local, wanted) in [false, true].into_iter().zip(wanted) {
             let (optimum, _, runs) = dissected(x, y, local);
-            assert_eq!((optimum.score, &*runs), wanted);
+            assert_eq!((optimum.score, &*runs), (f64::from(wanted.0), wanted.1));
         }
     }
     assert_eq!(dissected("HEAGAWGHEE", "PAWHEAE", true).0.offsets, [0, 3]);
@@ -102,8 +102,8 @@ fn enumerate(scoring: Scoring, x: &[u8], y: &[u8]) -> Vec<Optimum> {
         for (column, to) in [(Column::Match, [i + 1, j + 1]), (Column::X, [i + 1, j]), (Column::Y, [i, j + 1])] {
             if to[0] <= x.len() && to[1] <= y.len() && (!scoring.local || last.is_some() || column == Column::Match) {
                 let gain = match column {
-                    Column::Match => scores[x[i] as usize][y[j] as usize],
-                    _ => -i32::from(if last == Some(column) { scoring.extend } else { scoring.open }),
+                    Column::Match => scores[x[i] as usize][y[j] as usize].into(),
+                    _ => -(if last == Some(column) { scoring.extend } else { scoring.open }),
                 };
                 open.push((
                     Optimum { score: path.score + gain, columns: [&path.columns[..], &[column]].concat(), ..path },
@@ -122,25 +122,25 @@ fn enumerate(scoring: Scoring, x: &[u8], y: &[u8]) -> Vec<Optimum> {
 fn plainly(scoring: Scoring, x: &[u8], y: &[u8]) -> Optimum {
     let scores = scoring.matrix.scores();
     let mut best = Optimum::default();
-    let first_best = |paths: [Option<Optimum>; 3]| paths.into_iter().flatten().rev().max_by_key(|path| path.score);
+    let first_best =
+        |paths: [Option<Optimum>; 3]| paths.into_iter().flatten().rev().max_by(|a, b| a.score.total_cmp(&b.score));
     let mut cells = vec![vec![[None, None, None]; y.len() + 1]; x.len() + 1];
     cells[0][0][0] = (!scoring.local).then(Optimum::default);
-    let then = |mut path: Optimum, column, gain: i32| {
+    let then = |mut path: Optimum, column, gain: f64| {
         path.columns.push(column);
         Optimum { score: path.score + gain, ..path }
     };
     for (i, j) in (0..=x.len()).flat_map(|i| (0..=y.len()).map(move |j| (i, j))) {
         if i > 0 && j > 0 {
-            let before = first_best(cells[i - 1][j - 1].clone()).filter(|path| !scoring.local || path.score > 0);
+            let before = first_best(cells[i - 1][j - 1].clone()).filter(|path| !scoring.local || path.score > 0.0);
             let before = before.unwrap_or(Optimum { offsets: [i - 1, j - 1], ..Optimum::default() });
-            let path = then(before, Column::Match, scores[x[i - 1] as usize][y[j - 1] as usize]);
+            let path = then(before, Column::Match, scores[x[i - 1] as usize][y[j - 1] as usize].into());
             best = if path.score > best.score { path.clone() } else { best };
             cells[i][j][0] = Some(path);
         }
         for (column, from) in [(Column::X, i.checked_sub(1).zip(Some(j))), (Column::Y, Some(i).zip(j.checked_sub(1)))] {
-            let cost = |path: &Optimum| {
-                -i32::from(if path.columns.last() == Some(&column) { scoring.extend } else { scoring.open })
-            };
+            let cost =
+                |path: &Optimum| -(if path.columns.last() == Some(&column) { scoring.extend } else { scoring.open });
             let extended = |(i, j): (usize, usize)| {
                 first_best(
                     cells[i][j]
@@ -155,11 +155,11 @@ fn plainly(scoring: Scoring, x: &[u8], y: &[u8]) -> Optimum {
 }
 
 fn scorings() -> impl Strategy<Value = Scoring> {
-    (any::<bool>(), 0..6usize, 0..4u8, 1..9u8).prop_map(|(local, matrix, extend, more)| Scoring {
+    (any::<bool>(), 0..6usize, 0..8u8, 2..18u8).prop_map(|(local, matrix, extend, more)| Scoring {
         local,
         matrix: Matrix::ALL[matrix],
-        open: extend + more,
-        extend,
+        open: f64::from(extend + more) / 2.0,
+        extend: f64::from(extend) / 2.0,
     })
 }
 
@@ -200,7 +200,7 @@ proptest! {
         let mut pairs = vec![vec![0.0; y.len()]; x.len()];
         let mut total = 0.0;
         for path in enumerate(scoring, &x, &y) {
-            let weight = libm::exp(scoring.matrix.lambda() * f64::from(path.score));
+            let weight = libm::exp(scoring.matrix.lambda() * path.score);
             total += weight;
             path.places().filter(Place::is_match).for_each(|Place { before: [i, j], .. }| pairs[i][j] += weight);
         }

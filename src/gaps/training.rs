@@ -1,7 +1,7 @@
 //! From families of sequences to a model.
 
-use super::families::{AlignedPair, Truth, align_all};
-use super::model::{FORMAT, GapModel, INPUTS, PValues, inputs};
+use super::families::{Aligned, AlignedPair, Truth, align_all};
+use super::model::{CALIBRATION_NEEDS, FEWEST_FAMILIES, FORMAT, GapModel, INPUTS, PValues, inputs};
 use super::{Choices, Scoring};
 use crate::RunError;
 use crate::error::Problem;
@@ -10,7 +10,8 @@ use crate::formats::table::Table;
 use crate::infer::logistic::{Case, Logistic};
 use crate::progress::Monitor;
 use crate::row;
-use crate::wording::count;
+use crate::wording::counted;
+use std::collections::HashSet;
 
 /// With fewer gaps, and fewer wrong or right positions, the reliability is not fitted.
 const FEWEST_GAPS: usize = 200;
@@ -28,19 +29,28 @@ pub(super) struct Labelled {
 
 /// `origin` says in words what the families are.
 pub fn train(files: &[File], choices: Choices, origin: Option<&str>, monitor: Monitor) -> Result<GapModel, RunError> {
-    let (scoring, pairs) = align_all(files, choices, false, monitor)?;
+    let Aligned { scoring, pairs, fingerprints } = align_all(files, choices, false, monitor)?;
     let mut model = count_chains(scoring, &pairs)?;
-    let size = format!("{} pairs in {} families", count(pairs.len()), count(files.len()));
+    let size = format!("{} in {}", counted(pairs.len(), "pair"), counted(files.len(), "family"));
     model.origin = origin.map_or(size.clone(), |origin| format!("{size}: {origin}"));
-    let weights = fit(&labelled(&model, &pairs).iter().collect::<Vec<_>>(), INPUTS);
-    model.reliability = weights.and_then(|weights| weights.try_into().ok());
+    let gaps = labelled(&model, &pairs);
+    if gaps.iter().map(|gap| &fingerprints[gap.family]).collect::<HashSet<_>>().len() >= FEWEST_FAMILIES {
+        model.reliability = fit(&gaps.iter().collect::<Vec<_>>(), INPUTS).and_then(|weights| weights.try_into().ok());
+    }
+    model.families = fingerprints;
     Ok(model)
 }
 
 /// References play no part.
 pub(super) fn count_chains(scoring: Scoring, pairs: &[AlignedPair]) -> Result<GapModel, Problem> {
-    let mut model =
-        GapModel { format: FORMAT, origin: String::new(), scoring, bins: Default::default(), reliability: None };
+    let mut model = GapModel {
+        format: FORMAT,
+        origin: String::new(),
+        scoring,
+        bins: Default::default(),
+        reliability: None,
+        families: Vec::new(),
+    };
     for core in pairs.iter().filter_map(|pair| pair.core.as_ref()) {
         let bin = &mut model.bins[core.bin()];
         bin.alignments += 1;
@@ -92,11 +102,9 @@ pub(super) fn fit(gaps: &[&Labelled], inputs: usize) -> Option<Vec<f64>> {
 
 impl GapModel {
     pub fn sentence(&self) -> String {
-        let reliability = match self.reliability {
-            Some(_) => "Reliability was calibrated on the families' own alignments.",
-            None => {
-                "Reliability was not calibrated: that needs reference alignments with a few hundred gaps, both right and wrong."
-            }
+        let reliability = match self.calibration() {
+            Some(_) => "Reliability was calibrated on the families' own alignments.".into(),
+            None => format!("Reliability was not calibrated: that needs {CALIBRATION_NEEDS}."),
         };
         format!("A model for {}, trained on {}. {reliability}", self.scoring, self.origin)
     }

@@ -2,8 +2,8 @@
 
 use super::Figure;
 use super::axes::{Panel, Scale};
-use super::sheet::{Anchor, Ink, Paint, Sheet};
-use crate::deletions::{Call, DeletionReport, Evidence, Flank};
+use super::sheet::{Anchor, Ink, Paint, Sheet, shortened};
+use crate::deletions::{Call, DeletionReport, DepthProfile, Evidence, Flank};
 use crate::formats::table::{Cell, Table};
 use crate::row;
 use crate::wording::count;
@@ -53,11 +53,18 @@ fn shade(class: usize) -> Ink {
 }
 
 pub static CALL: Figure<Call> = Figure {
+    caption: "The depth is at the top. Each row below is a read that is split at the deletion, and its mate. Colour is the \
+              probability that a base lies there: the upper stripe from the read alone, and the lower after the update \
+              from its mate. The deleted stretch is not to scale. Up to 16 reads are drawn.",
+    ..CALL_WITHOUT_UPDATE
+};
+
+pub static CALL_WITHOUT_UPDATE: Figure<Call> = Figure {
     name: "call",
     title: "The split reads of this deletion",
-    caption: "Each row is a read that is split at the deletion, and its mate. Colour is the probability that a base lies \
-              there: the upper stripe from the read alone, and the lower after the update from its mate. The deleted \
-              stretch is not to scale. Up to 16 reads are drawn.",
+    caption: "The depth is at the top. Each row below is a read that is split at the deletion, and its mate. Colour is the \
+              probability that a base lies there, from the read alone. The deleted stretch is not to scale. Up to 16 reads \
+              are drawn.",
     draw: draw_call,
     table: |call| {
         let rows = call.evidence.iter().map(|read| {
@@ -70,7 +77,8 @@ pub static CALL: Figure<Call> = Figure {
                 ]
             });
             let mate = read.mate.map_or(row!["", ""], |[start, end]| row![start + 1, end]);
-            [Cell::from(&*read.name)].into_iter().chain(flanks).chain(mate).collect()
+            let contig = read.mate.map_or("", |_| read.mate_contig.as_ref().unwrap_or(&call.contig));
+            [Cell::from(&*read.name)].into_iter().chain(flanks).chain(mate).chain([contig.into()]).collect()
         });
         let header = [
             "read",
@@ -84,6 +92,7 @@ pub static CALL: Figure<Call> = Figure {
             "right_mapq",
             "mate_from",
             "mate_to",
+            "mate_contig",
         ];
         Table::new(&header, rows)
     },
@@ -91,51 +100,72 @@ pub static CALL: Figure<Call> = Figure {
 
 fn draw_call(call: &Call, width: f64) -> Sheet {
     const ROW: f64 = 20.0;
+    const DEPTH: f64 = 70.0;
     let mut sheet = Sheet::new(width, 0.0);
     let keys = SHADES.iter().enumerate().map(|(class, shading)| (shading.1, shade(class).into()));
-    let top = sheet.legend(keys.chain([("mate", MATE)])) + 44.0;
+    let title = sheet.legend(keys.chain([("mate", MATE)])) + 4.0;
+    let axis = title + 16.0 + DEPTH;
+    let top = axis + 30.0;
     sheet.height = top + ROW * call.evidence.len() as f64 + 4.0;
     let start = f64::from(call.position);
     let end = f64::from(call.position + call.length);
-    let spans =
-        call.evidence.iter().flat_map(|read| read.flanks.iter().map(|flank| flank.span).chain(read.mate)).flatten();
-    let reach = spans
-        .map(|at| (start - f64::from(at)).max(f64::from(at) - end))
-        .filter(|&beyond| beyond < 2_000.0)
-        .fold(50.0, f64::max);
-    let side = 0.43 * width;
-    let middle = 0.14 * width;
+    let reach = call.profile.as_ref().map_or(300.0, |profile| profile.reach.into());
+    let edges = [0.0, 0.43, 0.57, 1.0].map(|share| share * width);
     let x = |position: f64| {
-        let along = |from: f64, length: f64| ((position - from) / length).clamp(0.0, 1.0);
-        side * along(start - reach, reach) + middle * along(start, end - start) + side * along(end, reach)
+        let parts = [(start - reach, reach), (start, end - start), (end, reach)].into_iter().zip(edges.array_windows());
+        parts
+            .map(|((from, bases), [left, right])| (right - left) * ((position - from) / bases).clamp(0.0, 1.0))
+            .sum::<f64>()
     };
-    sheet.rectangle((side, top - 14.0), (side + middle, sheet.height), Paint(Ink::Alert, 0.08));
-    for (from, to, ink) in
-        [(0.0, side, Ink::Muted), (side, side + middle, Ink::Alert), (side + middle, width, Ink::Muted)]
-    {
-        sheet.rectangle((from, top - 14.0), (to, top - 9.0), ink);
+    sheet.rectangle((edges[1], axis - DEPTH), (edges[2], sheet.height), Paint(Ink::Alert, 0.08));
+    call.profile.iter().for_each(|profile| draw_depth(&mut sheet, profile, edges, [axis - DEPTH, axis]));
+    for (&[from, to], ink) in edges.array_windows().zip([Ink::Muted, Ink::Alert, Ink::Muted]) {
+        sheet.rectangle((from, axis), (to, axis + 4.0), ink);
     }
-    sheet.bold(
-        format!("{} bases deleted from {}", count(call.length), call.contig),
-        (width / 2.0, top - 42.0),
-        Anchor::Centre,
-        Ink::Text,
-    );
-    sheet.text(count(call.position), (side, top - 24.0), Anchor::Right, Ink::Muted);
-    sheet.text(count(call.position + call.length + 1), (side + middle, top - 24.0), Anchor::Left, Ink::Muted);
+    let heading = format!("{} bases deleted from {}", count(call.length), call.contig);
+    sheet.bold(shortened(&heading, 0.9 * width), (width / 2.0, title + 4.0), Anchor::Centre, Ink::Text);
+    sheet.text(count(call.position), (edges[1], axis + 15.0), Anchor::Right, Ink::Muted);
+    sheet.text(count(call.position + call.length + 1), (edges[2], axis + 15.0), Anchor::Left, Ink::Muted);
     let mut reads: Vec<&Evidence> = call.evidence.iter().collect();
     reads.sort_by_key(|read| read.flanks[0].span);
     for (row, read) in reads.into_iter().enumerate() {
         let y = top + ROW * row as f64;
-        let ends = read.flanks.iter().map(|flank| flank.span).chain(read.mate).flatten().map(|at| x(at.into()));
+        let is_near = |[from, to]: &[u32; 2]| f64::from(*to) > start - reach && f64::from(*from) < end + reach;
+        let mate = read.mate.filter(|mate| read.mate_contig.is_none() && is_near(mate));
+        let ends = read.flanks.iter().map(|flank| flank.span).chain(mate).flatten().map(|at| x(at.into()));
         let [left, right] = ends.fold([width, 0.0], |[left, right], x| [left.min(x), right.max(x)]);
         sheet.line([(left, y + 6.5), (right, y + 6.5)], 1.0, Ink::Grid);
-        read.mate
-            .iter()
-            .for_each(|&[from, to]| sheet.rectangle((x(from.into()), y + 2.0), (x(to.into()), y + 11.0), MATE));
+        match mate {
+            Some([from, to]) => sheet.rectangle((x(from.into()), y + 2.0), (x(to.into()), y + 11.0), MATE),
+            None => name_mate(&mut sheet, read, [left, right], y + 6.5),
+        }
         read.flanks.iter().for_each(|flank| draw_flank(&mut sheet, flank, y, &x));
     }
     sheet
+}
+
+fn draw_depth(sheet: &mut Sheet, profile: &DepthProfile, edges: [f64; 4], [top, bottom]: [f64; 2]) {
+    let deepest = f64::from(profile.depths.iter().flatten().copied().fold(1.0, f32::max));
+    // The label has its own line above the outline.
+    let y = |depth: f32| bottom - (bottom - top - 16.0) * f64::from(depth) / deepest;
+    let outline = profile.depths.iter().zip(edges.array_windows()).flat_map(|(depths, &[left, right])| {
+        let x = move |step: usize| left + (right - left) * step as f64 / depths.len() as f64;
+        depths.iter().enumerate().flat_map(move |(step, &depth)| [(x(step), y(depth)), (x(step + 1), y(depth))])
+    });
+    sheet.polygon(outline.chain([(edges[3], bottom), (edges[0], bottom)]), MATE);
+    sheet.text(format!("Depth, up to {}", count(deepest.round())), (0.0, top + 7.0), Anchor::Left, Ink::Muted);
+}
+
+/// Says where a mate is that lies outside the figure, on the side of the read that has more room.
+fn name_mate(sheet: &mut Sheet, read: &Evidence, [left, right]: [f64; 2], y: f64) {
+    let text = match (&read.mate_contig, read.mate) {
+        (Some(contig), _) => format!("mate on {contig}"),
+        (None, Some([from, _])) => format!("mate at {}", count(from + 1)),
+        (None, None) => "mate unmapped".into(),
+    };
+    let room = [left, sheet.width - right].map(|room| room - 6.0);
+    let (x, anchor) = if room[0] > room[1] { (left - 6.0, Anchor::Right) } else { (right + 6.0, Anchor::Left) };
+    sheet.text(shortened(&text, room[0].max(room[1])), (x, y), anchor, Ink::Muted);
 }
 
 fn draw_flank(

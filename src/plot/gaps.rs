@@ -5,6 +5,7 @@ use super::axes::{Panel, Scale};
 use super::sheet::{Anchor, Ink, Paint, Sheet, shortened};
 use crate::formats::table::Table;
 use crate::gaps::evaluation::Evaluation;
+use crate::gaps::labels::labels;
 use crate::gaps::{GapReport, JudgedGap, RELIABLE};
 use crate::model::Family;
 use crate::row;
@@ -41,8 +42,8 @@ fn shade_of(gap: &JudgedGap) -> Paint {
 pub static SHADED: Figure<Excerpt> = Figure {
     name: "shaded_alignment",
     title: "The alignment, with gaps shaded by reliability",
-    caption: "The number over a gap is its reliability in per cent. A bar joins identical residues. Overhangs at the ends \
-              are not judged.",
+    caption: "The number over a gap is its reliability in per cent, and ? marks one that cannot be judged. A bar \
+              joins identical residues. Overhangs at the ends are not judged.",
     draw: draw_shaded,
     table: |excerpt| excerpt.report.table(),
 };
@@ -52,7 +53,8 @@ fn draw_shaded(Excerpt { report, columns }: &Excerpt, width: f64) -> Sheet {
     const LINE: f64 = 62.0;
     let mut sheet = Sheet::new(width, 0.0);
     let top = sheet.legend(SHADES.iter().enumerate().map(|(class, shading)| (shading.1, shade(class))));
-    let names = if width > 520.0 { 84.0 } else { 0.0 };
+    let names = if width > 520.0 { 84.0 } else { 58.0 };
+    let labels = labels(&report.names);
     let left = names + 44.0;
     let rows = report.rows.each_ref().map(String::as_bytes);
     let per_line = (((width - left) / CELL) as usize / 5 * 5).max(5);
@@ -70,15 +72,20 @@ fn draw_shaded(Excerpt { report, columns }: &Excerpt, width: f64) -> Sheet {
             if from < to {
                 sheet.rectangle((x(from), y), (x(to), y + 38.0), shade_of(gap));
                 let middle = ((x(from) + x(to)) / 2.0).max(labelled + 11.0).min(width - 12.0);
-                sheet.text(probability(gap.reliability).replace('%', ""), (middle, y - 7.0), Anchor::Centre, Ink::Text);
+                let number = probability(gap.shown_reliability(0.01)).replace('%', "");
+                sheet.text(
+                    if gap.is_overruled() { "?" } else { &number },
+                    (middle, y - 7.0),
+                    Anchor::Centre,
+                    Ink::Text,
+                );
                 labelled = middle + 8.0;
             }
         }
         for (side, y) in [(0, y + 9.0), (1, y + 31.0)] {
-            if names > 0.0 {
-                sheet.text(shortened(&report.names[side], names), (0.0, y), Anchor::Left, Ink::Muted);
-            }
-            sheet.text((passed[side] + 1).to_string(), (left - 6.0, y), Anchor::Right, Ink::Muted);
+            sheet.text(shortened(&labels[side], names), (0.0, y), Anchor::Left, Ink::Muted);
+            let number = if side == 1 && report.reversed { report.lengths[1] - passed[1] } else { passed[side] + 1 };
+            sheet.text(number.to_string(), (left - 6.0, y), Anchor::Right, Ink::Muted);
             sheet.letters(&rows[side][line.clone()], (left, y), CELL, Ink::Text);
             passed[side] += residues(&rows[side][line.clone()]);
         }

@@ -3,7 +3,21 @@ import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { assertUsable, click, download, host, indelscope, picture, root, set, text, upload } from "./harness.js";
+import {
+  assertUsable,
+  click,
+  download,
+  drop,
+  host,
+  indelscope,
+  isChrome,
+  picture,
+  retype,
+  root,
+  says,
+  text,
+  upload,
+} from "./harness.js";
 import { visit } from "./suite.js";
 
 test("from the example to a drawn call", async () => {
@@ -11,16 +25,26 @@ test("from the example to a drawn call", async () => {
   await click(page, "#example-deletions");
   assert.match(await text(page, ".deletions .verdict h2"), /^6 deletions/);
   const first = await picture(page, "#call");
+  const qualities = await page.$$eval("#calls td:last-child", (cells) => cells.map((cell) => +cell.textContent));
+  assert.equal(qualities[0], Math.max(...qualities));
   await click(page, "#calls th:nth-child(3) button");
   assert.equal(await text(page, "#calls tbody td:nth-child(3)"), "24");
   await click(page, "#calls tbody button");
   assert.notEqual(await picture(page, "#call"), first);
   await assertUsable(page);
-  await set(page, "[name=least-call-quality]", 500);
-  await page.waitForSelector(".deletions .verdict", { hidden: true });
+  await page.click(".deletions summary");
+  await retype(page, "[name=least-call-quality]", "200.5");
+  await click(page, "#example-deletions");
+  assert.match(await text(page, ".deletions .typed .error"), /200.5.*whole number/);
+  await page.waitForSelector(".deletions .verdict .outdated");
+  await page.select("[name=mate-update]", "off");
+  await retype(page, "[name=least-call-quality]", "999");
+  await page.click("#example-deletions");
+  await says(page, ".deletions .verdict h2", /failed a filter/);
+  assert.doesNotMatch(await text(page, "#call figcaption"), /update/);
 });
 
-test("files are streamed to the command's SAM and VCF on one thread too, and a fault gives no output", async () => {
+test("files are streamed to the command's SAM and VCF on one thread too, and each goes to its own slot", async () => {
   const folder = mkdtempSync(`${tmpdir()}/indelscope-`);
   const simulated = indelscope(root, "simulate", "www/examples/zipf.nwk", "--prior=6000,6000");
   const bases = simulated.split("\n")[1].replaceAll("-", "");
@@ -48,10 +72,25 @@ test("files are streamed to the command's SAM and VCF on one thread too, and a f
   for (const kind of ["sam", "vcf"])
     assert.deepEqual(await download(page, `.save-${kind}`), readFileSync(`${folder}/${kind}`));
 
-  writeFileSync(`${folder}/cut.fq`, files["a_2.fq"].slice(0, -50));
-  await upload(page, "#reads", `${folder}/a_1.fq.gz`, `${folder}/cut.fq`);
-  await page.waitForFunction(() => !document.querySelector(".deletions .verdict"));
+  const slots = () => page.$$eval(".deletions .slot .name", (names) => names.map((name) => name.textContent).join(" "));
+  const put = async (slot, name, contents) => {
+    writeFileSync(`${folder}/${name}`, contents);
+    await drop(page, `.slot.${slot}`, `${folder}/${name}`);
+    await says(page, `.slot.${slot} .name`, new RegExp(name));
+  };
+  await put("mates", "cut.txt", files["a_2.fq"].slice(0, -50));
+  assert.equal(await slots(), "ref.fa a_1.fq.gz cut.txt");
   await click(page, "#run-deletions");
-  assert.match(await text(page, ".deletions .error"), /^cut\.fq: record 600 \(r2995\)/);
-  assert.equal(await page.$(".save-sam"), null);
+  assert.match(await text(page, ".deletions .error"), /^cut\.txt: record 600 \(r2995\)/);
+  assert.match(await text(page, ".deletions .verdict"), /Outdated.*From ref.fa, a_1.fq.gz and a_2.fq/);
+
+  await page.click(".slot.mates .link");
+  await put("reads", "s_1_sequence.txt.gz", files["a_1.fq.gz"]);
+  await put("reads", "sample2.fq", files["a_2.fq"]);
+  assert.equal(await slots(), "ref.fa sample2.fq");
+  // Firefox gets a dropped file from the test's memory, not from the disk.
+  if (!isChrome) return;
+  writeFileSync(`${folder}/sample2.fq`, "changed");
+  await click(page, "#run-deletions");
+  await says(page, ".deletions .error", /^sample2.fq: this file has changed/);
 });

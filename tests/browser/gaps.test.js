@@ -9,10 +9,13 @@ import {
   host,
   indelscope,
   picture,
+  retype,
   root,
+  says,
   set,
   text,
   upload,
+  valueIn,
 } from "./harness.js";
 import { visit } from "./suite.js";
 
@@ -30,20 +33,46 @@ test("from pasted sequences to the shaded alignment, with the command's result",
   await assertUsable(page);
 
   await page.select(".gaps [name=matrix]", "PAM250");
-  await page.waitForSelector(".gaps .verdict", { hidden: true });
+  await page.waitForSelector(".gaps .verdict .outdated");
   await click(page, "#run-gaps");
-  assert.match(await text(page, ".gaps .caution"), /No chain was trained/);
+  await says(page, ".gaps .caution", /No chain was trained/);
   assert.notEqual(await picture(page, "#shaded_alignment"), shaded);
 });
 
-test("two rows of the Infer tab open in Gaps", async () => {
-  const page = await visit((await host()).url);
+test("a typed cost runs at the first click, and a mistyped one or a refused file loses nothing", async () => {
+  const page = await visit(`${(await host()).url}#gaps`);
+  await page.setViewport({ width: 1200, height: 500 });
+  await click(page, "#example-pair");
+  await page.waitForSelector(".gaps .verdict");
+  await retype(page, "[name=extend]", "0.5");
+  await page.click("#run-gaps");
+  await says(page, ".gaps .verdict", /costs 11 and 0.5/);
+  await retype(page, "[name=extend]", "0,7");
+  await click(page, "#run-gaps");
+  assert.match(await text(page, ".gaps .typed .error"), /0,7.*with a point/);
+  await upload(page, "#pair-files", `${examples}/zipf.nwk`);
+  await says(page, ".gaps .card > .error", /this is a tree/);
+  await page.waitForSelector("#shaded_alignment canvas");
+
+  await upload(page, "#pair-files", `${examples}/zipf.fasta`);
+  await page.waitForSelector(".offer");
+  await set(page, "textarea[name=first]", "ACGTACGT");
+  await page.select(".offer [name=second]", "t5");
+  await page.waitForFunction(() => document.querySelector("textarea[name=second]").value.startsWith(">t5"));
+  assert.equal(await valueIn(page, "textarea[name=first]"), "ACGTACGT");
+});
+
+test("two rows of the Infer tab open in Gaps, and put back a matrix for proteins", async () => {
+  const page = await visit(`${(await host()).url}#gaps`);
+  await page.select(".gaps [name=matrix]", "BLOSUM62");
+  await page.click("a[href='#infer']");
   await click(page, "#example-zipf");
   await page.waitForSelector(".picker");
   await page.select(".picker [name=second]", "t7");
   await click(page, ".picker .send");
   assert.match(await text(page, ".gaps .verdict"), /DNA that indelscope simulated/);
   assert.match(await text(page, "#gaps table"), /t7 \d+/);
+  assert.match(await text(page, ".reset"), /^BLOSUM62 is not for/);
 });
 
 test("a model is trained, used and evaluated in the page", async () => {
@@ -57,4 +86,6 @@ test("a model is trained, used and evaluated in the page", async () => {
   await click(page, ".evaluate");
   await page.waitForSelector("#precision_recall canvas");
   assert.match(await text(page, "#rules"), /Con.*Sig1.*Sig4.*Sig7.*Post/);
+  assert.match(await text(page, ".evaluated"), /trained on these same families/);
+  assert.equal(JSON.parse(await download(page, ".save-model")).families.length, 3);
 });

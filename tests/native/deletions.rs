@@ -80,7 +80,12 @@ fn faults_name_the_record_and_leave_no_output() {
     };
     let packed = gzipped(&second);
     let long = format!("@read00.0/2\n{0}\n+\n{0}\n", "A".repeat(501));
-    let cases: [(&str, Vec<u8>, &str); 15] = [
+    let cases: [(&str, Vec<u8>, &str); 16] = [
+        (
+            &reference,
+            indelscope::formats::archive::pack([("2.fq".to_owned(), second.as_bytes())]),
+            "2: this is a zip archive",
+        ),
         (&reference, shifted.concat().into(), "2: record 3 (read00.3/2) is not the mate of read00.2/1"),
         (
             &reference,
@@ -155,11 +160,19 @@ fn planted_deletions_are_called_and_the_usual_tools_accept_the_files() {
         folder.path(),
         r#"gzip -dc "$DATA"/genome/*.fa.gz > ref.fa; python3 "$DATA"/../tools/make_reads.py ref.fa sim"#,
     );
-    run(folder.path(), "ref.fa sim_1.fq sim_2.fq");
+    let (report, _) = run(folder.path(), "ref.fa sim_1.fq sim_2.fq");
     let scores = shell(folder.path(), r#"python3 "$DATA"/../tools/score_deletions.py ref.fa sim.truth.tsv out.vcf"#);
     println!("{scores}");
     let calls = &serde_json::from_str::<serde_json::Value>(&scores).unwrap()["calls"];
-    assert!(calls["precision"].as_f64() >= Some(0.985) && calls["recall"].as_f64() >= Some(0.7));
+    assert!(calls["precision"].as_f64() >= Some(0.985) && calls["recall"].as_f64() >= Some(0.73));
+    // Of about 320 calls, 96% have the right genotype, with a standard error of 1.1 points.
+    let truth = std::fs::read_to_string(folder.path().join("sim.truth.tsv")).unwrap();
+    let is_right = |call: &&indelscope::deletions::Call| {
+        let place = format!("\t{}\t{}\t", call.position, call.position + call.length);
+        let copies = if call.genotype.name() == "1/1" { '2' } else { '1' };
+        truth.lines().any(|line| line.starts_with("DEL") && line.contains(&place) && line.ends_with(copies))
+    };
+    assert!(report.calls.iter().filter(is_right).count() as f64 >= 0.9 * report.calls.len() as f64);
     // calmd says so where an NM differs from its own.
     let checks = "exec 2>&1; samtools sort -o s.bam out.sam; samtools index s.bam; samtools flagstat s.bam > /dev/null; \
         samtools calmd s.bam ref.fa > /dev/null; bcftools norm --check-ref e -f ref.fa out.vcf -o /dev/null";

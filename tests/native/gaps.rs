@@ -84,6 +84,16 @@ fn bad_input_is_refused() {
         (format!(">a\n{}\n>b\n{}", "ACGT".repeat(20), "MKWF".repeat(20)), "", "a is DNA, but b is protein"),
         (format!(">a\n{0}\n>b\n{0}", "ACGT".repeat(5_000)), "", "past the limit"),
         (">a\nACGT\n>b\nACGT".into(), "--extend 12", "extending a gap is 12"),
+        (format!(">a\n{0}\n>b\n{0}", "ACGT".repeat(4)), "--matrix blosum62", "are DNA, but BLOSUM62 is for protein"),
+        (format!(">a\n{0}\n>b\n{0}", "MKWF".repeat(4)), "--matrix dna", "are protein, but DNA +5/-4 is for DNA"),
+        ("P69905".into(), "", "P69905 looks like an accession"),
+        ("sp|P69905|HBA_HUMAN NP_000509.1".into(), "", "looks like an accession"),
+        (">a\nNM_000518.5\n>b\nMKWF".into(), "", "line 1: NM_000518.5 looks like an accession"),
+        ("Met-Val-Leu-Ser-Pro".into(), "", "three-letter codes"),
+        (">a\nMVLS\n>b\nMET VAL HIS LEU THR".into(), "", "line 3: sequence b is in three-letter codes"),
+        (">".into(), "", "a > has no name after it"),
+        ("((a:1,b:1):1,c:1);".into(), "", "this is a tree"),
+        (">a\nACGT\n>b\nACGT".into(), "--extend 0.333", "at most two decimals"),
         (">a\nACGT\n>b\nACGT".into(), "--model pair", "not a model of gaps"),
     ];
     for (text, arguments, words) in cases {
@@ -94,6 +104,52 @@ fn bad_input_is_refused() {
     }
     assert!(refusal(&mut command(&format!("gaps train {PAIR} --out never"))).contains("Add more families"));
     assert!(refusal(&mut command(&format!("gaps evaluate {PAIR}"))).contains("not a reference alignment"));
+}
+
+#[test]
+fn a_model_of_the_other_alphabet_is_refused_and_so_is_one_among_the_families() {
+    let model = "tests/data/gap-models/format-1.json";
+    assert!(refusal(&mut command(&format!("gaps {PAIR} --model {model}"))).contains("are protein, but"));
+    let message = refusal(&mut command(&format!("gaps evaluate www/examples/zipf.fasta {model}")));
+    assert!(message.contains("format-1.json: this is a saved model"), "{message}");
+}
+
+#[test]
+fn the_other_strand_is_tried_and_numbered_as_it_was_given() {
+    let report = judged("tests/data/cases/pair-opposite-strand/pair.fasta");
+    assert_eq!((report.reversed, report.score, report.gaps.len(), report.gaps[0].length), (true, 1627.0, 1, 20));
+    assert!(report.explanation().contains("b lies on the other strand"));
+    let swapped = judged("tests/data/cases/pair-opposite-strand/pair.fasta --pair b a");
+    // The gap can slide by a base or two.
+    let [given, turned] = [report.gaps[0].residues[0], swapped.gaps[0].residues[1]].map(Option::unwrap);
+    assert!(given[0].abs_diff(turned[0]) <= 3 && turned[1] == turned[0] + 19, "{given:?} {turned:?}");
+    assert!(!judged("www/examples/zipf.fasta --pair 1 2").reversed);
+}
+
+#[test]
+fn fractional_costs_give_biopythons_score() {
+    // From Biopython's PairwiseAligner, with the two unknown residues at -1, as here.
+    let report = judged("tests/data/cases/pair-fractional-extend/pair.fasta --open 10 --extend 0.5");
+    assert_eq!((report.score, report.gaps[0].length), (1031.5, 10));
+}
+
+#[test]
+fn a_local_result_gives_its_ranges_under_names_that_differ() {
+    let text = ">Homo sapiens HBA1\nPPPPPPPPPPMKWVTFISLLFLFSSAYSRGVFRRDAHKSE\n>Homo sapiens HBB\nMKWVTFISLLFLFSSAYSRGVFRRDAHKSE";
+    on_text(text, "--local --json", |gaps| {
+        let report: GapReport = serde_json::from_str(&stdout(gaps)).unwrap();
+        assert!(report.explanation().contains("11 to 40 of HBA1 (75% of it), and 1 to 30 of HBB (100% of it)"));
+    });
+}
+
+#[test]
+fn a_reliability_just_under_the_threshold_is_not_rounded_up_to_it() {
+    let mut report = judged(PAIR);
+    report.gaps.truncate(1);
+    (report.gaps[0].reliability, report.gaps[0].reliable) = (0.7998, false);
+    assert_eq!(report.table().rows[0][3].rounded(), "0.799");
+    let whole = indelscope::plot::gaps::Excerpt::whole(report.into());
+    assert!(indelscope::plot::gaps::SHADED.svg(&whole).split_whitespace().collect::<String>().contains(">79<"));
 }
 
 fn simulate(folder: &Path, seeds: std::ops::Range<u32>) {
@@ -123,7 +179,30 @@ fn a_trained_model_is_calibrated_on_families_that_it_never_saw() {
     );
     let report: GapReport =
         serde_json::from_str(&run("gaps test/20.fasta --pair 1 9 --model model.json --json")).unwrap();
-    assert!(report.calibrated && report.scoring.open == 13);
+    assert!(report.calibrated && report.scoring.open == 13.0);
+    assert!(
+        evaluation.warnings.is_empty()
+            && evaluation.sentence().contains("scored was trained on 900 pairs in 20 families")
+    );
+    let seen: Evaluation =
+        serde_json::from_str(&run("gaps evaluate training/3.fasta test/21.fasta --model model.json --json")).unwrap();
+    assert!(seen.warnings[0].contains("trained on 1 of these same families"));
+    let error = seen.calibration_error.unwrap();
+    assert!(error.low <= error.value && error.value <= error.high);
+}
+
+#[test]
+fn a_model_from_one_family_is_not_called_calibrated() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| stdout(command(arguments).current_dir(&folder)).replace('\n', " ");
+    std::fs::create_dir(folder.path().join("one")).unwrap();
+    std::fs::copy(crate::path("tests/data/truth/protein16/000.fasta"), folder.path().join("one/0.fasta")).unwrap();
+    assert!(run("gaps train one --out model.json").contains("in 1 family. Reliability was not calibrated"));
+    assert!(run("gaps evaluate one --model model.json").contains("It has no calibrated reliability"));
+    // An earlier release would have fitted its weights.
+    let old = std::fs::read_to_string(crate::path("src/gaps/models/protein-global.json")).unwrap();
+    std::fs::write(folder.path().join("old.json"), old.replace("in 302 families", "in 1 families")).unwrap();
+    assert!(run("gaps one/0.fasta --pair 1 9 --model old.json --json").contains("\"calibrated\": false"));
 }
 
 /// Every format that was ever released must still open, whole.
@@ -164,7 +243,13 @@ fn the_structural_baseline_is_reproduced_and_passed() {
             serde_json::from_str(&stdout(command(&format!("gaps evaluate --json {mode}")).args(files))).unwrap();
         println!("{pool}: {}", found.sentence());
         assert_eq!(
-            [found.score_sum, found.gaps as i64, found.positions as i64, found.surplus as i64, found.unpaired as i64],
+            [
+                found.score_sum as i64,
+                found.gaps as i64,
+                found.positions as i64,
+                found.surplus as i64,
+                found.unpaired as i64
+            ],
             counts
         );
         let rules = &found.rules;

@@ -9,6 +9,7 @@ mod score;
 
 mod accuracy;
 mod command;
+mod deletion_filters;
 mod deletions;
 mod events;
 mod export;

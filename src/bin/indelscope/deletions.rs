@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 /// Align paired reads, splitting those that cross a deletion, and call deletions of 20 bases or more
 ///
 /// Every base of a read gets a probability for each place where it might lie, and the read's mate then updates
-/// those. That settles many short flanks in repeats. A call needs split reads from two fragments.
+/// those. That settles many short flanks in repeats. Each junction is weighed against the depth, the pairs
+/// that span it and the library's chimeras. Those that fail stay in the VCF, with a FILTER.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  indelscope deletions genome.fa reads_1.fq.gz reads_2.fq.gz --sam reads.sam --vcf deletions.vcf"
@@ -28,10 +29,13 @@ pub struct Arguments {
     /// Where to write the calls
     #[arg(long, value_name = "FILE", required_unless_present = "sam", value_parser = output_path)]
     vcf: Option<PathBuf>,
+    /// The sample's name, in the VCF's column and the SAM's read group
+    #[arg(long, value_name = "NAME", default_value_t = Options::default().sample)]
+    sample: String,
     /// The least MAPQ of both flanks of a read that counts towards a call
     #[arg(long, value_name = "N", default_value_t = Options::default().least_mapq)]
     min_mapq: u8,
-    /// The least QUAL of a call, which sums the MAPQ of its reads' weaker flanks
+    /// The least QUAL of a call that passes, which sums the MAPQ of its molecules
     #[arg(long, value_name = "N", default_value_t = Options::default().least_quality)]
     min_quality: u32,
     /// The fragments' mean length [default: measured on the first 10,000 pairs]
@@ -68,6 +72,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let named: Vec<&PathBuf> = arguments.sam.iter().chain(&arguments.vcf).collect();
     files::check_outputs(arguments.reads.iter().chain([&arguments.reference]), &named)?;
     let options = Options {
+        sample: arguments.sample,
         least_mapq: arguments.min_mapq,
         least_quality: arguments.min_quality,
         mate_update: !arguments.no_mate_update,
@@ -94,7 +99,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         outcome => outcome?,
     };
     Pending::finish(outputs.into_iter().flatten().collect())?;
-    report.calls.iter_mut().for_each(|call| call.evidence.clear());
+    report.drop_drawings();
     let text = if arguments.json { indelscope::formats::json(&report) } else { readable(&report) };
     // Where an output goes to a pipe, the summary must not mix with it.
     if named.iter().any(|path| path.as_os_str() == STDOUT) {

@@ -89,11 +89,11 @@ struct Scores {
     #[arg(long, value_enum)]
     matrix: Option<Matrix>,
     /// The cost of a gap's first residue
-    #[arg(long, value_name = "N", default_value_t = Choices::default().open)]
-    open: u8,
-    /// The cost of each further one
-    #[arg(long, value_name = "N", default_value_t = Choices::default().extend)]
-    extend: u8,
+    #[arg(long, value_name = "X", default_value_t = Choices::default().open)]
+    open: f64,
+    /// The cost of each further one. Both may have two decimals
+    #[arg(long, value_name = "X", default_value_t = Choices::default().extend)]
+    extend: f64,
 }
 
 #[derive(clap::Args)]
@@ -205,7 +205,12 @@ fn run_evaluation(paths: &[PathBuf], judging: &Judging) -> anyhow::Result<()> {
     let mut files =
         vec![File::new(EVALUATION_JSON, json.clone()), File::new(EVALUATION_TABLE, evaluation.table().tsv())];
     files.extend(as_files(indelscope::plot::files([&PRECISION_RECALL], &evaluation)));
-    let text = if judging.json { json } else { with_table(&evaluation.sentence(), &evaluation.table()) };
+    let text = if judging.json {
+        json
+    } else {
+        let cautions = evaluation.warnings.iter().map(|warning| format!("\n{}\n", crate::prose::caution(warning)));
+        with_table(&evaluation.sentence(), &evaluation.table()) + &cautions.collect::<String>()
+    };
     deliver(&text, folder, &files)
 }
 

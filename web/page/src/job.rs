@@ -1,4 +1,6 @@
 //! One request at a time, with its progress, error or answer: all the state that a simple tool needs.
+//!
+//! An answer stays until another replaces it.
 
 use crate::components::{ProgressView, Running, Shared, error};
 use crate::engine::use_engine;
@@ -7,20 +9,35 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 #[derive(Clone, Default, PartialEq)]
-pub enum Job {
+pub struct Job {
+    phase: Phase,
+    pub done: Option<Done>,
+    /// Why the last change of the input was not taken.
+    refusal: Option<String>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+enum Phase {
     #[default]
     Idle,
     Running(Shared<Request>, Running),
     Cancelled,
     Failed(String),
-    /// With how long it took, in words.
-    Done(Shared<Response>, String),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Done {
+    pub request: Shared<Request>,
+    pub answer: Shared<Response>,
+    /// How long it took, in words.
+    pub took: String,
 }
 
 pub enum Action {
     Start(Request),
-    /// Ends any request, and drops any answer.
-    Set(Job),
+    Cancel,
+    /// The input was changed, or refused with this message. That stops no request.
+    Edited(Result<(), String>),
     Answer(Shared<Request>, Response),
 }
 
@@ -28,45 +45,67 @@ impl Reducible for Job {
     type Action = Action;
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
-        Rc::new(match (action, &*self) {
-            (Action::Start(request), _) => Self::Running(Shared::new(request), Running::start()),
-            (Action::Set(job), _) => job,
-            (Action::Answer(answered, response), Self::Running(request, running)) if answered == *request => {
+        let mut done = self.done.clone();
+        let phase = match (action, &self.phase) {
+            (Action::Start(request), _) => Phase::Running(Shared::new(request), Running::start()),
+            (Action::Cancel, _) => Phase::Cancelled,
+            (Action::Answer(answered, response), Phase::Running(request, running)) if answered == *request => {
                 match response {
                     Response::Progress { progress, threads } => {
                         let mut running = running.clone();
                         running.advance(progress, threads);
-                        Self::Running(answered, running)
+                        Phase::Running(answered, running)
                     }
                     Response::Failed(message) | Response::Crashed(message) | Response::Unreachable(message) => {
-                        Self::Failed(message)
+                        Phase::Failed(message)
                     }
-                    answer => Self::Done(Shared::new(answer), running.took()),
+                    answer => {
+                        done = Some(Done { request: answered, answer: Shared::new(answer), took: running.took() });
+                        Phase::Idle
+                    }
                 }
             }
             (Action::Answer(..), _) => return self,
-        })
+            (Action::Edited(outcome), phase) => {
+                let phase = if self.is_running() { phase.clone() } else { Phase::Idle };
+                return Rc::new(Self { phase, done, refusal: outcome.err() });
+            }
+        };
+        let refusal = self.refusal.clone().filter(|_| self.is_running());
+        Rc::new(Self { phase, done, refusal })
     }
 }
 
 impl Job {
     pub fn answer(&self) -> Option<&Shared<Response>> {
-        if let Self::Done(answer, _) = self { Some(answer) } else { None }
+        self.done.as_ref().map(|done| &done.answer)
     }
 
     pub fn is_running(&self) -> bool {
-        matches!(self, Self::Running(..))
+        matches!(self.phase, Phase::Running(..))
     }
 
-    /// The progress with its Cancel button, or why there is no answer.
+    /// The progress with its Cancel button, or why there is no new answer.
     pub fn status(&self, dispatch: &Callback<Action>) -> Html {
-        match self {
-            Self::Running(_, running) => {
-                html! { <ProgressView running={running.clone()} on_cancel={dispatch.reform(|()| Action::Set(Self::Cancelled))} /> }
+        let phase = match &self.phase {
+            Phase::Running(_, running) => {
+                html! { <ProgressView running={running.clone()} on_cancel={dispatch.reform(|()| Action::Cancel)} /> }
             }
-            Self::Cancelled => html! { <p class="muted cancelled" role="status">{ "The run was cancelled." }</p> },
-            Self::Failed(message) => error(message),
-            Self::Idle | Self::Done(..) => Html::default(),
+            Phase::Cancelled => html! { <p class="muted cancelled" role="status">{ "The run was cancelled." }</p> },
+            Phase::Failed(message) => error(message),
+            Phase::Idle => Html::default(),
+        };
+        html! { <>{ for self.refusal.as_deref().map(error) }{ phase }</> }
+    }
+}
+
+impl Done {
+    /// Says so, if the form would now ask for something else.
+    pub fn outdated(&self, current: Option<&Request>) -> Html {
+        html! {
+            if current != Some(&*self.request) {
+                <p class="caution outdated"><strong>{ "Outdated. " }</strong>{ "The data or the settings above have changed since this was run." }</p>
+            }
         }
     }
 }
@@ -75,7 +114,7 @@ impl Job {
 pub fn use_job() -> (Job, Callback<Action>) {
     let job = use_reducer(Job::default);
     let dispatch = use_callback(job.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
-    let request = if let Job::Running(request, _) = &*job { Some(request.clone()) } else { None };
+    let request = if let Phase::Running(request, _) = &job.phase { Some(request.clone()) } else { None };
     use_engine(request, dispatch.reform(|(request, response)| Action::Answer(request, response)));
     ((*job).clone(), dispatch)
 }

@@ -21,7 +21,12 @@ struct BlobReader {
 impl Read for BlobReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let slice = self.blob.slice_with_f64_and_f64(self.at, self.at + buffer.len() as f64);
-        let contents = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice)).map_err(failure)?;
+        let contents = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
+        // A browser holds a file as it was when it was chosen, and refuses to read it after any change.
+        let contents = contents.map_err(|error| match self.blob.has_type::<web_sys::File>() {
+            true => io::Error::new(io::ErrorKind::NotFound, "it changed on the disk"),
+            false => failure(error),
+        })?;
         let bytes = Uint8Array::new(&contents);
         bytes.copy_to(&mut buffer[..bytes.length() as usize]);
         self.at += f64::from(bytes.length());

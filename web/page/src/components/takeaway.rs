@@ -2,7 +2,7 @@
 
 use super::{Shared, save_button};
 use crate::files::download;
-use crate::job::{Action, Job, use_job};
+use crate::job::{Action, use_job};
 use indelscope::alignment_view::AlignmentView;
 use indelscope::export::{self, simulators};
 use indelscope::formats::archive::pack;
@@ -55,8 +55,8 @@ pub fn Takeaway(TakeawayProps { report, view, inputs }: &TakeawayProps) -> Html 
 #[component]
 pub fn FittedModel(Props { report }: &Props) -> Html {
     let (job, dispatch) = use_job();
-    use_effect_with(job.clone(), |job| {
-        if let Job::Done(answer, _) = job
+    use_effect_with(job.answer().cloned(), |answer| {
+        if let Some(answer) = answer
             && let Response::Files(files) = &**answer
         {
             download("simulated.zip", &pack(files.clone()));

@@ -1,5 +1,6 @@
 //! The Gaps tab: two sequences, and which gaps of their alignment can be trusted.
 
+mod form;
 mod picker;
 mod result;
 mod training;
@@ -7,12 +8,13 @@ mod training;
 pub use picker::RowPicker;
 
 use crate::components::fields::{choice, field, number};
-use crate::components::{DropZone, FilePicker, Shared};
+use crate::components::{DropZone, FilePicker, Shared, unless_mistyped};
 use crate::files::Brought;
-use crate::job::{Action, Job, use_job};
+use crate::job::{Action, use_job};
+use form::{Form, NAMES, Offer};
 use indelscope::formats::File;
-use indelscope::gaps::{Choices, GapModel, Matrix, Sequence};
-use indelscope::typed::whole_number;
+use indelscope::gaps::{Choices, Matrix, Sequence};
+use indelscope::typed::decimal;
 use indelscope_messages::{Request, Response};
 use picker::chooser;
 use result::GapsResult;
@@ -21,22 +23,6 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 const EXAMPLE: &str = include_str!("../../../../www/examples/pair.fasta");
-const NAMES: [&str; 2] = ["first", "second"];
-
-/// The two boxes are what is aligned. A file of more sequences fills them through a choice.
-#[derive(Clone, Default, PartialEq)]
-struct Form {
-    boxes: [String; 2],
-    offered: Option<Offer>,
-    choices: Choices,
-    model: Option<Shared<GapModel>>,
-}
-
-#[derive(Clone, PartialEq)]
-struct Offer {
-    sequences: Shared<Vec<Sequence>>,
-    chosen: [usize; 2],
-}
 
 /// Changes the form, and may then ask for a run or fail with a message.
 type Edit = Box<dyn FnOnce(&mut Form) -> Result<Option<Request>, String>>;
@@ -46,43 +32,6 @@ fn without_run(change: impl FnOnce(&mut Form) + 'static) -> Edit {
         change(form);
         Ok(None)
     })
-}
-
-impl Form {
-    fn take(&mut self, sequences: Vec<Sequence>, chosen: [usize; 2]) {
-        match &sequences[..] {
-            // A lone sequence completes a pair, or starts a new one.
-            [one] => match self.boxes.iter().position(|text| text.trim().is_empty()) {
-                Some(empty) => self.boxes[empty] = one.to_fasta(),
-                None => self.boxes = [one.to_fasta(), String::new()],
-            },
-            _ => self.boxes = chosen.map(|index| sequences[index].to_fasta()),
-        }
-        self.offered = (sequences.len() > 2).then(|| Offer { sequences: Shared::new(sequences), chosen });
-    }
-
-    fn load(&mut self, files: &[File]) -> Result<(), String> {
-        let read =
-            files.iter().map(Sequence::read_all).collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
-        self.take(read.concat(), [0, 1]);
-        Ok(())
-    }
-
-    /// Whatever the boxes hold is read as one list, so that both sequences may be pasted into one.
-    fn request(&mut self) -> Result<Option<Request>, String> {
-        let filled = NAMES.iter().zip(&self.boxes).filter(|(_, text)| !text.trim().is_empty());
-        let read = filled
-            .map(|(name, text)| Sequence::read_all(&File::new(*name, text.as_bytes())))
-            .collect::<Result<Vec<_>, _>>();
-        match <[Sequence; 2]>::try_from(read.map_err(|error| error.to_string())?.concat()) {
-            Ok(pair) => Ok(Some(Request::Gaps(pair, self.choices, self.model.as_deref().cloned().map(Box::new)))),
-            Err(few) if few.len() < 2 => Err("Two sequences are needed. Paste one into each box.".into()),
-            Err(many) => {
-                self.take(many, [0, 1]);
-                Ok(None)
-            }
-        }
-    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -95,22 +44,28 @@ pub struct Props {
 pub fn GapsTab(Props { sent }: &Props) -> Html {
     let form = use_state(Form::default);
     let (job, dispatch) = use_job();
-    // A result never outlives the form that it came from.
+    // It keeps its identity, so that typing redraws no figure.
+    let report = use_memo(job.answer().cloned(), |answer| match answer.as_deref() {
+        Some(Response::Gaps(report)) => Some(Shared::new((**report).clone())),
+        _ => None,
+    });
     let edit = {
         let form = form.clone();
         let dispatch = dispatch.clone();
         Callback::from(move |change: Edit| {
             let mut changed = (*form).clone();
-            let action = change(&mut changed).map(|request| request.map_or(Action::Set(Job::Idle), Action::Start));
-            dispatch.emit(action.unwrap_or_else(|message| Action::Set(Job::Failed(message))));
+            dispatch.emit(match change(&mut changed) {
+                Ok(Some(request)) => Action::Start(request),
+                outcome => Action::Edited(outcome.map(drop)),
+            });
             form.set(changed);
         })
     };
-    let on_change = edit.reform(|changed: Form| without_run(move |form| *form = changed));
+    let on_change = edit.reform(|changed: Form| without_run(move |form| *form = Form { reset: None, ..changed }));
     let run_on = edit.reform(|sequences: Vec<Sequence>| {
         Box::new(move |form| {
-            form.take(sequences, [0, 1]);
-            form.request()
+            form.take(sequences);
+            form.run()
         })
     });
     use_effect_with(sent.clone(), {
@@ -122,7 +77,7 @@ pub fn GapsTab(Props { sent }: &Props) -> Html {
     let text_box = |side: usize| {
         let oninput = edit.reform(move |event: InputEvent| {
             let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
-            without_run(move |form| form.boxes[side] = text)
+            without_run(move |form| form.type_in(side, text))
         });
         html! {
             <label class="slider">
@@ -133,11 +88,7 @@ pub fn GapsTab(Props { sent }: &Props) -> Html {
     };
     let offer = form.offered.clone().map(|Offer { sequences, chosen }| {
         let names = sequences.iter().map(|sequence| &*sequence.name);
-        let all = sequences.clone();
-        let on_choose = edit.reform(move |chosen: [usize; 2]| {
-            let all = all.to_vec();
-            without_run(move |form| form.take(all, chosen))
-        });
+        let on_choose = edit.reform(|chosen: [usize; 2]| without_run(move |form| form.choose(chosen)));
         html! { <div class="row offer"><p>{ format!("There are {} sequences. Choose two:", sequences.len()) }</p>{ chooser(names, chosen, &on_choose) }</div> }
     });
     html! {
@@ -155,15 +106,18 @@ pub fn GapsTab(Props { sent }: &Props) -> Html {
                         <button id="example-pair" onclick={example}>{ "Run a simulated example" }</button>
                     </div>
                     { offer.unwrap_or_default() }
-                    <div class="row">
-                        <button id="run-gaps" class="primary" disabled={job.is_running()} onclick={edit.reform(|_| Box::new(Form::request))}>{ "Run" }</button>
+                    <div class="row settings">
+                        <button id="run-gaps" class="primary" disabled={job.is_running()} onclick={unless_mistyped(&edit.reform(|()| Box::new(Form::run)))}>{ "Run" }</button>
                         { scoring(&form, &on_change) }
                     </div>
+                    if let Some(reset) = &form.reset {
+                        <p class="muted reset" role="status">{ reset }</p>
+                    }
                     { job.status(&dispatch) }
                 </section>
             </DropZone>
-            if let Job::Done(answer, took) = &job && let Response::Gaps(report) = &**answer {
-                <GapsResult key={answer.identity()} report={Shared::new((**report).clone())} note={took.clone()} />
+            if let Some((done, report)) = job.done.as_ref().zip((*report).clone()) {
+                <GapsResult key={done.answer.identity()} {report} note={done.took.clone()} notice={done.outdated(form.request().as_ref())} />
             }
             <Training choices={form.choices} model={form.model.clone()} on_model={field(&*form, &on_change, |form, model| form.model = Some(model))} />
         </div>
@@ -186,8 +140,8 @@ fn scoring(form: &Form, on_change: &Callback<Form>) -> Html {
         <>
             { choice("Mode", [(false, "global"), (true, "local")], &local, field(form, on_change, |form, local| form.choices.local = local)) }
             { choice("Matrix", matrices, &matrix, field(form, on_change, |form, matrix| form.choices.matrix = matrix)) }
-            { number("Gap open", open, whole_number, field(form, on_change, |form, open| form.choices.open = open)) }
-            { number("Extend", extend, whole_number, field(form, on_change, |form, extend| form.choices.extend = extend)) }
+            { number("Gap open", open, decimal, field(form, on_change, |form, open| form.choices.open = open)) }
+            { number("Extend", extend, decimal, field(form, on_change, |form, extend| form.choices.extend = extend)) }
         </>
     }
 }

@@ -14,14 +14,18 @@ const PAGE: usize = 1_000;
 pub struct Props {
     pub report: Shared<GapReport>,
     pub note: AttrValue,
+    pub notice: Html,
 }
 
 /// It must be made anew for each report.
 #[component]
-pub fn GapsResult(Props { report, note }: &Props) -> Html {
+pub fn GapsResult(Props { report, note, notice }: &Props) -> Html {
     let start = use_state(|| 0);
     let width = report.rows[0].len();
-    let excerpt = Excerpt { report: report.0.clone(), columns: *start..width.min(*start + PAGE) };
+    let excerpt = use_memo(*start, |&start| {
+        Shared::new(Excerpt { report: report.0.clone(), columns: start..width.min(start + PAGE) })
+    });
+    let table = use_memo((), |()| Shared::new(report.table()));
     let pages = (0..width)
         .step_by(PAGE)
         .map(|start| (start, format!("{} to {}", count(start + 1), count(width.min(start + PAGE)))));
@@ -29,6 +33,7 @@ pub fn GapsResult(Props { report, note }: &Props) -> Html {
     html! {
         <section class="stack">
             <Headline text={report.summary()} class="plain">
+                { notice.clone() }
                 <p>{ report.explanation() }</p>
                 { cautions(&report.warnings) }
                 <div class="row">
@@ -39,7 +44,7 @@ pub fn GapsResult(Props { report, note }: &Props) -> Html {
                 </div>
             </Headline>
             if width > 0 {
-                <FigureCard<Excerpt> figure={&SHADED} subject={Shared::new(excerpt)}>
+                <FigureCard<Excerpt> figure={&SHADED} subject={(*excerpt).clone()}>
                     if width > PAGE {
                         { choice("Columns", pages, &*start, Callback::from(move |start| setter.set(start))) }
                     }
@@ -52,7 +57,7 @@ pub fn GapsResult(Props { report, note }: &Props) -> Html {
                     caption="Rank counts the gaps at least as long. The p-value is the chance of any gap as long. Sig1 says whether \
                         that is at most 0.05; Sig4 and Sig7 ask it of as many such gaps as the rank, up to 4 or 7. Long is 10 or \
                         more. None of those four predicts true gaps as well as the reliability does."
-                    table={Shared::new(report.table())}
+                    table={(*table).clone()}
                 />
                 if !report.tails.is_empty() {
                     <FigureCard<GapReport> figure={&TAILS} subject={report.clone()} />

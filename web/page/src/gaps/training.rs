@@ -1,8 +1,8 @@
 //! Training a model on the user's families, and scoring the rules against them.
 
-use crate::components::{DropZone, FigureCard, FilePicker, Shared, TableCard};
+use crate::components::{DropZone, FigureCard, FilePicker, Shared, TableCard, cautions, unless_mistyped};
 use crate::files::{Brought, download};
-use crate::job::{Action, Job, use_job};
+use crate::job::{Action, use_job};
 use indelscope::formats::File;
 use indelscope::gaps::evaluation::Evaluation;
 use indelscope::gaps::families::gather;
@@ -11,6 +11,8 @@ use indelscope::plot::gaps::PRECISION_RECALL;
 use indelscope::wording::count;
 use indelscope_messages::{Request, Response};
 use yew::prelude::*;
+
+type Ask = fn(Vec<File>, Choices, Option<Box<GapModel>>) -> Request;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -22,9 +24,11 @@ pub struct Props {
 #[component]
 pub fn Training(Props { choices, model, on_model }: &Props) -> Html {
     let families = use_state(Shared::<Vec<File>>::default);
-    let (job, dispatch) = use_job();
-    let settle =
-        dispatch.reform(|outcome: Result<(), String>| Action::Set(outcome.map_or_else(Job::Failed, |()| Job::Idle)));
+    // Each has its own job, so that neither's answer replaces the other's.
+    let (training, train) = use_job();
+    let (evaluation, evaluate) = use_job();
+    let is_running = training.is_running() || evaluation.is_running();
+    let settle = train.reform(Action::Edited);
     let on_files = settle.reform({
         let families = families.setter();
         move |brought: Brought| {
@@ -41,16 +45,19 @@ pub fn Training(Props { choices, model, on_model }: &Props) -> Html {
                 .map_err(|error| error.to_string())
         }
     });
-    let starter = |class: &'static str,
-                   label: &'static str,
-                   request: fn(Vec<File>, Choices, Option<Box<GapModel>>) -> Request| {
+    let choices = model.as_ref().map_or(*choices, |model| model.scoring.choices());
+    let starter = |class: &'static str, label: &'static str, dispatch: &Callback<Action>, request: Ask| {
         let files = (*families).clone();
-        let choices = model.as_ref().map_or(*choices, |model| model.scoring.choices());
         let model = model.clone();
-        let onclick = dispatch
-            .reform(move |_| Action::Start(request(files.to_vec(), choices, model.as_deref().cloned().map(Box::new))));
-        html! { <button {class} disabled={families.is_empty() || job.is_running()} {onclick}>{ label }</button> }
+        let start = move |()| Action::Start(request(files.to_vec(), choices, model.as_deref().cloned().map(Box::new)));
+        html! { <button {class} disabled={families.is_empty() || is_running} onclick={unless_mistyped(&dispatch.reform(start))}>{ label }</button> }
     };
+    let outdated = evaluation.done.as_ref().map(|done| {
+        let is_current = matches!(&*done.request, Request::Evaluate(files, used, own)
+            if *files == **families && *used == choices && own.as_deref() == model.as_deref());
+        done.outdated(is_current.then_some(&*done.request))
+    });
+    let [trained, scored] = [&training, &evaluation].map(|job| job.answer().map(|answer| answered(answer, on_model)));
     html! {
         <DropZone on_files={&on_files}>
             <section class="card stack training">
@@ -61,18 +68,19 @@ pub fn Training(Props { choices, model, on_model }: &Props) -> Html {
                 </div>
                 <div class="row">
                     <FilePicker id="families" label="Choose families or a zip…" on_files={&on_files} />
-                    { starter("train", "Train", |files, choices, _| Request::Train(files, choices)) }
-                    { starter("evaluate", "Evaluate", Request::Evaluate) }
+                    { starter("train", "Train", &train, |files, choices, _| Request::Train(files, choices)) }
+                    { starter("evaluate", "Evaluate", &evaluate, Request::Evaluate) }
                     if !families.is_empty() {
                         <span class="muted">{ format!("Families: {}", count(families.len())) }</span>
                     }
                     <span class="push"><FilePicker id="gap-model" label="Open a saved model…" on_files={on_model_file} /></span>
                 </div>
-                { job.status(&dispatch) }
+                { training.status(&train) }
+                { evaluation.status(&evaluate) }
             </section>
-            if let Job::Done(answer, _) = &job {
-                { answered(answer, on_model) }
-            }
+            { trained.unwrap_or_default() }
+            { outdated.unwrap_or_default() }
+            { scored.unwrap_or_default() }
         </DropZone>
     }
 }
@@ -99,7 +107,10 @@ fn answered(answer: &Response, on_model: &Callback<Shared<GapModel>>) -> Html {
         }
         Response::Evaluation(evaluation) => html! {
             <>
-                <p class="card evaluated" role="status">{ evaluation.sentence() }</p>
+                <div class="card stack tight evaluated" role="status">
+                    <p>{ evaluation.sentence() }</p>
+                    { cautions(&evaluation.warnings) }
+                </div>
                 <FigureCard<Evaluation> figure={&PRECISION_RECALL} subject={Shared::new((**evaluation).clone())} />
                 <TableCard name="rules" title="The rules" table={Shared::new(evaluation.table())}
                     caption="Con goes by length, Sig by significance, and Post by the posterior. Combined joins those three, and \
