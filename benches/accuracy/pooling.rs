@@ -15,7 +15,7 @@ use libm::{exp, log};
 use rand::RngExt;
 use std::ops::ControlFlow;
 
-const STUDIES: u64 = 16;
+const STUDIES: u64 = 24;
 const GENES: usize = 400;
 const SMALL: usize = 40;
 

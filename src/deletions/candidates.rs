@@ -7,9 +7,16 @@ use super::scores::{Base, GAP_EXTEND, GAP_OPEN, MATCH, MISMATCH, NEAR_RESTART, c
 use crate::align::lanes::{self, Kernel, Lanes};
 use std::ops::Range;
 
-/// Seeds start at every third base. Fewer find the rivals of a read that matches whole, since those are much like it.
-const SEED_STEP: usize = 3;
-const SPARSE_SEED_STEP: usize = 12;
+#[derive(Clone, Copy)]
+struct Seeding {
+    /// A seed starts at every so many bases.
+    step: usize,
+    shortest: u32,
+}
+
+const DENSE: Seeding = Seeding { step: 3, shortest: SHORTEST_SEED };
+/// Enough to find the rivals of a read that matches whole, since those are much like it.
+const SPARSE: Seeding = Seeding { step: 12, shortest: 18 };
 /// A gapless extension ends when its score falls this far below its best.
 const GAPLESS_DROP: i32 = 44;
 /// On each strand, only so many of the best stretches are extended with gaps.
@@ -26,6 +33,8 @@ const FAR_BEHIND: i32 = 62;
 /// The short path cuts a read into tiles of this many bases.
 const TILE: usize = 20;
 const FEWEST_TILES: usize = 4;
+/// With so many places for all its tiles, a read takes the long path.
+const MOST_TILE_HITS: usize = 32;
 /// At two bits each, these fill a key's 64 bits.
 const KEY_BASES: u32 = 32;
 
@@ -172,6 +181,8 @@ pub(crate) struct Finder<'a> {
     /// For each strand and offset.
     keys: [Vec<Key>; 2],
     hits: Vec<Hit>,
+    /// Each with its strand.
+    tile_hits: Vec<(usize, Hit)>,
     buckets: Vec<&'a [u32]>,
     extender: Extender,
     backwards: Vec<Base>,
@@ -187,6 +198,7 @@ impl<'a> Finder<'a> {
             least_stretch: chance_score(reference.known, BASES_PER_CHANCE_STRETCH) as i32,
             keys: Default::default(),
             hits: Vec::new(),
+            tile_hits: Vec::new(),
             buckets: Vec::new(),
             extender: Extender::default(),
             backwards: Vec::new(),
@@ -210,32 +222,39 @@ impl<'a> Finder<'a> {
         lanes::run_widest(SearchKernel { finder: self, strands, near })
     }
 
-    /// The short path. If the read's tiles occur on one diagonal and nowhere else, any other place differs from the
-    /// read in every tile. That leaves it far behind a match that loses at most two mismatches' score.
+    /// The short path. A place that has none of the read's tiles differs from it in every one. That leaves it far behind
+    /// a match that loses at most two mismatches' score, so only the few places that have a tile need be looked at.
     fn whole_and_unique(&mut self, strands: &Strands) -> Option<Candidate> {
         let length = strands[0].len();
         let index = self.index;
-        let mut only = None;
         let tiles = Some(length / TILE).filter(|&tiles| tiles >= FEWEST_TILES)?;
         let offsets =
             (0..2).flat_map(|strand| (0..tiles).map(move |tile| (strand, tile * (length - TILE) / (tiles - 1))));
         self.buckets.clear();
         self.buckets.extend(offsets.clone().map(|(strand, offset)| index.bucket(self.keys[strand][offset].packed)));
+        self.tile_hits.clear();
         for ((strand, offset), bucket) in offsets.zip(&self.buckets) {
-            let key = self.keys[strand][offset].packed;
-            for position in index.exact(bucket, key, TILE as u32, 0).take(2) {
-                let hit = Hit::new(position, offset);
-                let (first_strand, first_hit) = *only.get_or_insert((strand, hit));
-                if first_strand != strand || first_hit.diagonal != hit.diagonal {
-                    return None;
-                }
+            let places = index.exact(bucket, self.keys[strand][offset].packed, TILE as u32, 0);
+            self.tile_hits.extend(places.take(MOST_TILE_HITS).map(|position| (strand, Hit::new(position, offset))));
+            if self.tile_hits.len() >= MOST_TILE_HITS {
+                return None;
             }
         }
-        let (strand, hit) = only?;
-        let Stretch { score, block, .. } = self.stretch(&strands[strand], hit);
+        self.tile_hits.sort_unstable();
+        self.tile_hits.dedup_by_key(|(strand, hit)| (*strand, hit.diagonal));
+        let mut stretches: Vec<(usize, Stretch)> =
+            self.tile_hits.iter().map(|&(strand, hit)| (strand, self.stretch(&strands[strand], hit))).collect();
+        stretches.sort_by_key(|(_, stretch)| stretch.score);
+        let (strand, Stretch { score, block, .. }) = stretches.pop()?;
         let slack = i32::from(MATCH - MISMATCH) * (tiles as i32 - 3).min(2);
         let is_whole = score >= self.least && score >= perfect(&strands[strand]) - slack;
-        is_whole.then(|| Candidate { reverse: strand == 1, score, blocks: vec![block], is_crowded: false })
+        let is_unique = stretches.iter().all(|(_, rival)| !rival.may_reach(score - FAR_BEHIND, length));
+        (is_whole && is_unique).then(|| Candidate {
+            reverse: strand == 1,
+            score,
+            blocks: vec![block],
+            is_crowded: false,
+        })
     }
 
     /// The best gapless stretch that starts at or before `offset` and ends at or after it.
@@ -252,14 +271,15 @@ impl<'a> Finder<'a> {
     }
 
     /// The best first.
-    fn stretches(&mut self, read: &[Base], strand: usize, step: usize, near: Option<u32>) -> Vec<Stretch> {
-        let seeds = self.keys[strand].iter().enumerate().step_by(step).filter(|(_, key)| key.known >= SHORTEST_SEED);
+    fn stretches(&mut self, read: &[Base], strand: usize, seeding: Seeding, near: Option<u32>) -> Vec<Stretch> {
+        let Seeding { step, shortest } = seeding;
+        let seeds = self.keys[strand].iter().enumerate().step_by(step).filter(|(_, key)| key.known >= shortest);
         self.buckets.clear();
         self.buckets.extend(seeds.clone().map(|(_, key)| self.index.bucket(key.packed)));
         self.hits.clear();
         let mut next_crowded = 0;
         for ((offset, key), bucket) in seeds.zip(&self.buckets) {
-            if let Some(hits) = self.index.hits(bucket, key.packed, [SHORTEST_SEED, key.known], MOST_HITS) {
+            if let Some(hits) = self.index.hits(bucket, key.packed, [shortest, key.known], MOST_HITS) {
                 self.hits.extend(hits.iter().map(|&position| Hit::new(position, offset)));
             } else if offset >= next_crowded && (key.known == KEY_BASES || offset == 0) {
                 next_crowded = offset + CROWDED_SEED_STEP;
@@ -269,6 +289,10 @@ impl<'a> Finder<'a> {
                 let tried = places(from).chain(places(0).take_while(|&position| position < from)).take(MOST_HITS);
                 self.hits.extend(tried.map(|position| Hit { is_crowded: true, ..Hit::new(position, offset) }));
             }
+        }
+        // Touching them all first overlaps the waits for memory.
+        for hit in &self.hits {
+            std::hint::black_box(self.reference.bases[(hit.diagonal + hit.offset as i64) as usize]);
         }
         self.hits.sort_unstable();
         let mut stretches = Vec::new();
@@ -292,13 +316,12 @@ impl<'a> Finder<'a> {
     #[inline(always)]
     fn search<L: Lanes>(&mut self, strands: &Strands, near: Option<u32>) -> Vec<Candidate> {
         let perfect = perfect(&strands[0]);
-        let mut seed = |step: usize| {
-            let stretches = [0, 1].map(|strand| self.stretches(&strands[strand], strand, step, near));
+        let mut seed = |seeding: Seeding| {
+            let stretches = [0, 1].map(|strand| self.stretches(&strands[strand], strand, seeding, near));
             let best = stretches.iter().flatten().map(|stretch| stretch.score).max();
             (stretches, best.filter(|&best| perfect - best < self.least.min(NEAR_RESTART)))
         };
-        let (stretches, whole) =
-            Some(seed(SPARSE_SEED_STEP)).filter(|sparse| sparse.1.is_some()).unwrap_or_else(|| seed(SEED_STEP));
+        let (stretches, whole) = Some(seed(SPARSE)).filter(|sparse| sparse.1.is_some()).unwrap_or_else(|| seed(DENSE));
         let floor = whole.map_or(0, |best| best - FAR_BEHIND);
         let mut candidates: Vec<Candidate> = Vec::new();
         for (strand, (read, stretches)) in strands.iter().zip(stretches).enumerate() {

@@ -24,7 +24,7 @@ const PAIRS_SHARE: f64 = 0.15;
 const EXPECTED_PAIRS: f64 = 10.0;
 /// A call of a lower quality than this must beat any that overlaps it, by the least quality.
 const SAFE_QUALITY: u32 = 105;
-/// Unless the other is this many times longer.
+/// A junction that is this many times longer is no rival of a call.
 const OVERLAP_LENGTH_FACTOR: u32 = 100;
 /// The share of fragments that seem unbroken although no copy is, by faults of alignment.
 const STRAY: f64 = 0.05;
@@ -60,11 +60,7 @@ pub(crate) struct Weights {
 impl Weights {
     /// A few pairs fit any junction in a deep library, so they count only if they are a fair share of the depth.
     fn telling_pairs(&self) -> u32 {
-        if self.pairs >= FEWEST_PAIRS && f64::from(self.pairs) >= PAIRS_SHARE * self.beside.max(self.next_to) {
-            self.pairs
-        } else {
-            0
-        }
+        if self.pairs >= FEWEST_PAIRS && f64::from(self.pairs) >= PAIRS_SHARE * self.outside() { self.pairs } else { 0 }
     }
 
     pub(crate) fn is_backed(&self) -> bool {
@@ -72,14 +68,26 @@ impl Weights {
     }
 
     fn meet(&mut self, rival: &Self) {
-        if rival.placement.length / OVERLAP_LENGTH_FACTOR <= self.placement.length {
-            self.rival_quality = self.rival_quality.max(rival.quality);
+        if rival.placement.length / OVERLAP_LENGTH_FACTOR > self.placement.length {
+            return;
         }
+        self.rival_quality = self.rival_quality.max(rival.quality);
+        // One end of an inserted copy would span much, and take nothing away.
+        let is_better = rival.split >= self.split && rival.kept() < LEVEL;
         for (edge, fragments) in [self.placement.start, self.placement.end()].into_iter().zip(&mut self.of_rivals) {
-            if rival.split >= self.split && (rival.placement.start..=rival.placement.end()).contains(&edge) {
+            if is_better && (rival.placement.start..=rival.placement.end()).contains(&edge) {
                 *fragments = rival.split.max(*fragments);
             }
         }
+    }
+
+    fn outside(&self) -> f64 {
+        self.beside.max(self.next_to)
+    }
+
+    /// The share of the depth that remains inside.
+    fn kept(&self) -> f64 {
+        ratio(self.inside, self.outside())
     }
 
     /// The fragments of all other alleles.
@@ -148,7 +156,7 @@ impl Judge {
         let of_depth = |bases: f64| self.stretch / (call.beside * (bases + self.stretch));
         let variance =
             of_fraction + of_depth(call.placement.length.into()) + of_depth(call.bases_beside) + square(DEPTH_BIAS);
-        let kept = ratio(call.inside, call.beside.max(call.next_to));
+        let kept = call.kept();
         kept > LEVEL && kept.min(1.0) - (1.0 - fraction) > 2.0 * variance.sqrt()
     }
 

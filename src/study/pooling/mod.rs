@@ -209,13 +209,25 @@ impl PooledEstimate {
         if readings.len() < 2 {
             return None;
         }
-        let hierarchy = Hierarchy::fit(&Vec::from_iter(&readings));
+        let mut hierarchy = Hierarchy::fit(&Vec::from_iter(&readings));
+        if measure == Measure::TotalRate {
+            hierarchy.mean -= pull_of_busy_genes(hierarchy.spread, &readings);
+        }
         let shared_error = shared_error(measure, &readings, relies_on_trimmed);
         let interval = Interval::log_normal(hierarchy.mean, libm::hypot(hierarchy.error, shared_error));
         let estimate =
             Self { interval, spread: hierarchy.spread, datasets: readings.len(), readings, hierarchy, shared_error };
         (interval.low.is_normal() && interval.high.is_normal()).then_some(estimate)
     }
+}
+
+/// A rate's variance σ² falls in proportion as the rate rises, so busy genes get more of the weight 1 / (σ² + τ²). To
+/// first order that lifts the weighted mean by τ²·σ² / (σ² + τ²), for a spread τ.
+fn pull_of_busy_genes(spread: f64, readings: &[Reading]) -> f64 {
+    let weight = |reading: &Reading| 1.0 / (square(reading.error) + square(spread));
+    let pull = |reading: &Reading| square(spread * reading.error) * weight(reading);
+    readings.iter().map(|reading| weight(reading) * pull(reading)).sum::<f64>()
+        / readings.iter().map(weight).sum::<f64>()
 }
 
 /// The standard deviation of the error that all genes share, which no number of them averages away: their faults are
