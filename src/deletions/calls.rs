@@ -20,6 +20,9 @@ const BESIDE: u32 = 1_000;
 const NEXT_TO: u32 = 40;
 /// An inserted copy may double or drop a few bases where it goes in.
 const INSERTION_SITE: u32 = 30;
+const SHORTEST_COPY: u32 = 15;
+/// Trimming may move a copy's ends by so many bases.
+const TRIMMED: u32 = 3;
 /// A drawn depth has so many steps on each side, and within the deletion.
 const PROFILE_STEPS: u32 = 40;
 
@@ -91,7 +94,13 @@ impl Caller<'_> {
         let contig = self.contig(start);
         let sides =
             [start.saturating_sub(BESIDE).max(contig.start)..start, end..contig.end.min(end.saturating_add(BESIDE))];
-        let bases_beside = (sides[0].len() + sides[1].len()) as f64;
+        // An inserted copy raises the depth on one side, and a contig's end lowers it.
+        let longest = sides[0].len().max(sides[1].len());
+        let beside = sides
+            .into_iter()
+            .filter(|side| side.len() == longest)
+            .map(|side| coverage.depth(side))
+            .fold(f64::MAX, f64::min);
         Weights {
             placement: *placement,
             split: support.fragments.len() as u32,
@@ -102,9 +111,8 @@ impl Caller<'_> {
             across: [start, end].map(|edge| coverage.across(edge.saturating_sub(flank)..edge + shift + flank)),
             inside: coverage.depth(start + DEPTH_BIN..end - DEPTH_BIN),
             next_to: coverage.depth(start.saturating_sub(NEXT_TO)..start).min(coverage.depth(end..end + NEXT_TO)),
-            beside: sides.iter().map(|side| side.len() as f64 * coverage.depth(side.clone())).sum::<f64>()
-                / bases_beside,
-            bases_beside,
+            beside,
+            bases_beside: longest as f64,
             returns: self.returns(*placement),
             of_rivals: [0; 2],
             rival_quality: 0,
@@ -140,12 +148,12 @@ impl Caller<'_> {
         let [by_arrival, by_departure] = &self.library.returns;
         let around = |edge: u32| edge.saturating_sub(INSERTION_SITE)..edge + placement.shift + INSERTION_SITE;
         let [start, end] = [placement.start, placement.end()].map(around);
-        let arrivals = &by_arrival[between(by_arrival, |jump| jump.to, start.clone())];
-        let departures = &by_departure[between(by_departure, |jump| jump.from, end.clone())];
+        let arrivals = &by_arrival[between(by_arrival, |jump| jump.to, start)];
+        let departures = &by_departure[between(by_departure, |jump| jump.from, end)];
         let jumps = arrivals
             .iter()
-            .filter(|jump| jump.from > end.end)
-            .chain(departures.iter().filter(|jump| jump.to < start.start));
+            .filter(|jump| jump.from >= placement.end() + SHORTEST_COPY)
+            .chain(departures.iter().filter(|jump| jump.to + SHORTEST_COPY <= placement.start + placement.shift));
         let mut lengths: Vec<u32> = jumps.map(|jump| jump.from - jump.to).collect();
         lengths.sort_unstable();
         lengths.chunk_by(|a, b| a == b).map(|same| same.len() as u32).max().unwrap_or(0)
@@ -175,7 +183,7 @@ fn between<T>(items: &[T], key: impl Fn(&T) -> u32, range: Range<u32>) -> Range<
 /// Whether they share one end, and the other as far as is known.
 fn is_copy(a: &Fragment, b: &Fragment) -> bool {
     let agree = |a: u32, b: u32| a.abs_diff(b) <= SLACK || a == UNKNOWN || b == UNKNOWN;
-    let same = |a: u32, b: u32| a == b && a != UNKNOWN;
+    let same = |a: u32, b: u32| a.abs_diff(b) <= TRIMMED && a != UNKNOWN;
     (same(a.left, b.left) && agree(a.right, b.right)) || (same(a.right, b.right) && agree(a.left, b.left))
 }
 

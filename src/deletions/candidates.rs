@@ -26,6 +26,7 @@ const BASES_PER_CHANCE_CANDIDATE: f64 = 1_000.0;
 const BASES_PER_CHANCE_STRETCH: f64 = 250.0;
 /// Of the seeds with too many places, one in so many bases is still tried at a few of them.
 const CROWDED_SEED_STEP: usize = 48;
+const SHORTEST_CROWDED_SEED: u32 = 16;
 /// Those places begin this far before the mate.
 const MATE_REACH: u32 = 1_000;
 /// A candidate that scores this much less than another of the same bases changes no MAPQ.
@@ -277,18 +278,30 @@ impl<'a> Finder<'a> {
         self.buckets.clear();
         self.buckets.extend(seeds.clone().map(|(_, key)| self.index.bucket(key.packed)));
         self.hits.clear();
-        let mut next_crowded = 0;
+        // The offsets and lengths of seeds with too many places.
+        let mut crowded: Vec<(usize, u32)> = Vec::new();
+        let mut longest_partial = (0, 0);
         for ((offset, key), bucket) in seeds.zip(&self.buckets) {
-            if let Some(hits) = self.index.hits(bucket, key.packed, [shortest, key.known], MOST_HITS) {
-                self.hits.extend(hits.iter().map(|&position| Hit::new(position, offset)));
-            } else if offset >= next_crowded && (key.known == KEY_BASES || offset == 0) {
-                next_crowded = offset + CROWDED_SEED_STEP;
-                let places = |from: u32| self.index.exact(bucket, key.packed, key.known, from).take(MOST_HITS);
-                let from = near.filter(|_| key.known == KEY_BASES).map_or(0, |near| near.saturating_sub(MATE_REACH));
-                // Those from the start make up the number, where few follow the mate.
-                let tried = places(from).chain(places(0).take_while(|&position| position < from)).take(MOST_HITS);
-                self.hits.extend(tried.map(|position| Hit { is_crowded: true, ..Hit::new(position, offset) }));
+            match self.index.hits(bucket, key.packed, [shortest, key.known], MOST_HITS) {
+                Ok(hits) => self.hits.extend(hits.iter().map(|&position| Hit::new(position, offset))),
+                Err(KEY_BASES) if crowded.last().is_none_or(|last| offset >= last.0 + CROWDED_SEED_STEP) => {
+                    crowded.push((offset, KEY_BASES))
+                }
+                Err(length) if length > longest_partial.1 => longest_partial = (offset, length),
+                Err(_) => {}
             }
+        }
+        // A read with several errors has no whole key.
+        if crowded.is_empty() && longest_partial.1 >= SHORTEST_CROWDED_SEED {
+            crowded.push(longest_partial);
+        }
+        for (offset, length) in crowded {
+            let key = self.keys[strand][offset].packed;
+            let places = |from: u32| self.index.exact(self.index.bucket(key), key, length, from).take(MOST_HITS);
+            let from = near.filter(|_| length == KEY_BASES).map_or(0, |near| near.saturating_sub(MATE_REACH));
+            // Those from the start make up the number, where few follow the mate.
+            let tried = places(from).chain(places(0).take_while(|&position| position < from)).take(MOST_HITS);
+            self.hits.extend(tried.map(|position| Hit { is_crowded: true, ..Hit::new(position, offset) }));
         }
         // Touching them all first overlaps the waits for memory.
         for hit in &self.hits {

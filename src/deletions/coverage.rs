@@ -5,18 +5,22 @@ use std::ops::Range;
 
 pub(crate) const DEPTH_BIN: u32 = 8;
 const ORIGIN_BIN: u32 = 16;
-/// A place is an amplicon's end if at least so many reads begin there, and a few such places have this share of all the
-/// reads that begin within so many bins.
-const FEWEST_IN_PILE: u32 = 5;
-const PILES: usize = 3;
-const PILED_SHARE: f64 = 0.7;
+/// A place is an amplicon's end if so many reads begin there, which is more than PCR copies a sheared molecule; or if
+/// they are this share of all reads.
+const PILE: u32 = 20;
+const SMALL_PILE: u32 = 5;
+const SHARE_OF_LIBRARY: f64 = 0.25;
+/// Also, a few of the bins within so many must have this share of the reads that begin in them all.
 const NEARBY_BINS: usize = 16;
+const PILES: usize = 8;
+const PILED_SHARE: f64 = 0.8;
 
 /// Counts in bins, while the reads stream past.
 pub(crate) struct Counter {
     starts: Vec<u32>,
     ends: Vec<u32>,
     origins: [Vec<u32>; 2],
+    reads: u64,
     stretches: u64,
     bases: u64,
 }
@@ -25,7 +29,7 @@ impl Counter {
     pub(crate) fn new(reference_bases: usize) -> Self {
         let bins = |width: u32| vec![0; reference_bases / width as usize + 2];
         let origins = [bins(ORIGIN_BIN), bins(ORIGIN_BIN)];
-        Self { starts: bins(DEPTH_BIN), ends: bins(DEPTH_BIN), origins, stretches: 0, bases: 0 }
+        Self { starts: bins(DEPTH_BIN), ends: bins(DEPTH_BIN), origins, reads: 0, stretches: 0, bases: 0 }
     }
 
     /// A stretch is cut back to whole bins.
@@ -37,6 +41,7 @@ impl Counter {
             self.bases += span.len() as u64;
         }
         for (bins, origins) in self.origins.iter_mut().zip(&signs.origins) {
+            self.reads += origins.len() as u64;
             let last = bins.len() - 1;
             origins.iter().for_each(|origin| bins[last.min((origin / ORIGIN_BIN) as usize)] += 1);
         }
@@ -73,11 +78,13 @@ impl Coverage {
         (difference as i32).max(0) as u32
     }
 
-    /// The mean over a span, from up to 200 places in it.
+    /// From up to 200 places in a span, the mean of the middle half. A captured exon or a repeat does not move that.
     pub(crate) fn depth(&self, span: Range<u32>) -> f64 {
         let places = span.clone().step_by(span.len().div_ceil(200).max(DEPTH_BIN as usize));
-        let sum: f64 = places.clone().map(|at| f64::from(self.across(at..at))).sum();
-        crate::numeric::ratio(sum, places.count() as f64)
+        let mut depths: Vec<u32> = places.map(|at| self.across(at..at)).collect();
+        depths.sort_unstable();
+        let middle = &depths[depths.len() / 4..depths.len() - depths.len() / 4];
+        crate::numeric::ratio(middle.iter().copied().map(f64::from).sum(), middle.len() as f64)
     }
 
     /// Whether the reads of this strand begin here because a primer does.
@@ -87,6 +94,8 @@ impl Coverage {
         let mut nearby = bins[own.saturating_sub(NEARBY_BINS)..bins.len().min(own + NEARBY_BINS + 1)].to_vec();
         nearby.sort_unstable();
         let piled: u32 = nearby.iter().rev().take(PILES).sum();
-        bins[own] >= FEWEST_IN_PILE && f64::from(piled) >= PILED_SHARE * f64::from(nearby.iter().sum::<u32>())
+        let is_most = f64::from(bins[own]) >= SHARE_OF_LIBRARY * self.0.reads as f64 / 2.0;
+        bins[own] >= if is_most { SMALL_PILE } else { PILE }
+            && f64::from(piled) >= PILED_SHARE * f64::from(nearby.iter().sum::<u32>())
     }
 }

@@ -11,12 +11,20 @@ use libm::{exp, log};
 const LEAST_CHIMERA_RATE: f64 = 0.001;
 /// An amplicon's errors are copied with it, so they reach a larger share.
 const AMPLICON_CHIMERA_RATE: f64 = 0.01;
+/// A junction that is longer than any amplicon joins two of them, as PCR often does.
+const LONGEST_AMPLICON: u32 = 1_000;
+const JOINED_AMPLICONS_RATE: f64 = 0.1;
 /// A call fails if chimeras would give as many fragments more often than this.
 const CHANCE: f64 = 0.02;
 /// The depth of two long stretches differs by about this share, for their base composition alone.
 const DEPTH_BIAS: f64 = 0.1;
-/// A depth inside of at least this share of that beside is level.
+/// A depth inside of at least this share of that beside is level. One far above it shows only that the depth is uneven.
 const LEVEL: f64 = 0.8;
+const UNEVEN: f64 = 1.5;
+/// It must also be so many standard errors above what a deletion would leave.
+const LEVEL_ERRORS: f64 = 1.5;
+/// In a tandem repeat reads jump back by mistake. So a short call is taken for an inserted copy only above this share.
+const NEARLY_LEVEL: f64 = 0.65;
 /// Spanning pairs bear a junction out if there are so many, and they are this share of the depth.
 const FEWEST_PAIRS: u32 = 2;
 const PAIRS_SHARE: f64 = 0.15;
@@ -43,7 +51,7 @@ pub(crate) struct Weights {
     pub quality: u32,
     /// Fragments that run unbroken across its start, and across its end.
     pub across: [u32; 2],
-    /// Mean depths.
+    /// Depths.
     pub inside: f64,
     pub beside: f64,
     pub bases_beside: f64,
@@ -131,7 +139,7 @@ impl Judge {
             (Filter::Duplicates, is_one_molecule),
             (Filter::Chimeras, !is_one_molecule && self.could_be_chimeras(call)),
             (Filter::LevelDepth, is_long && self.has_level_depth(call)),
-            (Filter::InsertedCopy, is_long && call.returns >= 2.max(call.split / 4)),
+            (Filter::InsertedCopy, (is_long || call.kept() > NEARLY_LEVEL) && call.returns >= 2.max(call.split / 4)),
             (Filter::NoPairs, self.lacks_pairs(call)),
             // A repeat gives some of a deletion's reads a second place for one flank, and so a weak second deletion.
             (
@@ -144,20 +152,31 @@ impl Judge {
 
     /// The first molecule only names the junction. The others are set against all the chimeras expected near it.
     fn could_be_chimeras(&self, call: &Weights) -> bool {
-        let least = if call.is_amplicon { AMPLICON_CHIMERA_RATE } else { LEAST_CHIMERA_RATE };
+        let least = match call.is_amplicon {
+            true if call.placement.length > LONGEST_AMPLICON => JOINED_AMPLICONS_RATE,
+            true => AMPLICON_CHIMERA_RATE,
+            false => LEAST_CHIMERA_RATE,
+        };
         let molecules_here = f64::from(call.molecules) / call.allele_fraction();
         poisson_tail(molecules_here * self.chimera_rate.max(least), call.molecules + call.telling_pairs() - 1) > CHANCE
     }
 
-    /// Whether the depth inside lies two standard errors above what the allele fraction leaves.
+    /// Whether the depth inside lies well above what the junction's share of the molecules would leave.
     fn has_level_depth(&self, call: &Weights) -> bool {
-        let fraction = call.allele_fraction();
-        let of_fraction = fraction * (1.0 - fraction) / (f64::from(call.molecules) / fraction);
+        // An inserted copy breaks the reference at one edge only.
+        let split = f64::from(call.split);
+        let of_reads =
+            split / (split + f64::from(call.across[0].min(call.across[1]) + call.of_rivals[0].max(call.of_rivals[1])));
+        let molecules = f64::from(call.molecules + call.telling_pairs());
+        let fragments_here =
+            call.outside() * self.fragments.map_or(1.0, |law| law.mean / (2.0 * self.stretch)).max(1.0);
+        let fraction = of_reads.max(ratio(molecules, fragments_here)).min(1.0);
+        let of_fraction = square(fraction) * (1.0 - fraction) / molecules;
         let of_depth = |bases: f64| self.stretch / (call.beside * (bases + self.stretch));
         let variance =
             of_fraction + of_depth(call.placement.length.into()) + of_depth(call.bases_beside) + square(DEPTH_BIAS);
         let kept = call.kept();
-        kept > LEVEL && kept.min(1.0) - (1.0 - fraction) > 2.0 * variance.sqrt()
+        (LEVEL..UNEVEN).contains(&kept) && kept.min(1.0) - (1.0 - fraction) > LEVEL_ERRORS * variance.sqrt()
     }
 
     /// A junction falls between a fragment's reads as well as within them, in proportion to the bases there.

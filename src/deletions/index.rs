@@ -98,7 +98,7 @@ impl Index {
     }
 
     /// The occurrences of the shortest match of `shortest` to `longest` bases of the key that has at most `most`.
-    /// `None` if even the longest has more.
+    /// If even its longest match has more, the error is that match's length.
     #[inline]
     pub(crate) fn hits<'a>(
         &self,
@@ -106,7 +106,7 @@ impl Index {
         key: u64,
         [shortest, longest]: [u32; 2],
         most: usize,
-    ) -> Option<&'a [u32]> {
+    ) -> Result<&'a [u32], u32> {
         let shared = |index: usize| {
             bucket
                 .get(index)
@@ -125,7 +125,7 @@ impl Index {
                 length = next;
             }
             if next < shortest || span.len() == most {
-                return (next < longest).then(|| &bucket[rare]);
+                return if rare.is_empty() && next >= shortest { Err(next) } else { Ok(&bucket[rare]) };
             } else if sides[0] == next {
                 span.start -= 1;
                 sides[0] = shared(span.start.wrapping_sub(1));

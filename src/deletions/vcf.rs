@@ -21,8 +21,8 @@ const INFO: [(&str, info::Number, info::Type, &str); 9] = [
     ("SR", ONE, info::Type::Integer, "Fragments with a read that is split at the deletion"),
     ("MOL", ONE, info::Type::Integer, "Distinct molecules among those fragments"),
     ("PE", ONE, info::Type::Integer, "Further molecules whose two reads span the deletion"),
-    ("DPIN", ONE, info::Type::Integer, "Mean depth inside the deletion"),
-    ("DPOUT", ONE, info::Type::Integer, "Mean depth beside the deletion"),
+    ("DPIN", ONE, info::Type::Integer, "Depth inside the deletion"),
+    ("DPOUT", ONE, info::Type::Integer, "Depth beside the deletion"),
 ];
 const FORMAT: [(&str, format::Number, format::Type, &str); 3] = [
     ("GT", format::Number::Count(1), format::Type::String, "Genotype"),

@@ -10,7 +10,7 @@ pub enum GapsProblem {
     ManySequences(String),
     #[error("{0} names no single sequence. There are {1}")]
     NoSuchSequence(String, String),
-    #[error("sequence {0} is DNA, but {1} is protein. Translate the one")]
+    #[error("sequence {0} is DNA, but {1} is protein. Translate the one, or choose a matrix if both are protein")]
     MixedAlphabets(String, String),
     #[error("these sequences are {0}, but {1} is for {2}. Let the letters choose the matrix, or use a model for {0}")]
     WrongMatrix(&'static str, &'static str, &'static str),

@@ -48,17 +48,23 @@ fn without_tree(fault: Fault) -> Fault {
 /// Refuses what is made of letters, and so could be aligned, but is no sequence of them.
 fn check_notation(name: &str, text: &[u8]) -> Result<(), GapsProblem> {
     let mut words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).peekable();
-    // A listing's numbers stand before its letters or apart from them, and have fewer digits for so few letters.
+    // A listing's numbers stand apart from its letters, or are few among many.
     let is_accession = |word: &[u8]| {
         let digits = word.iter().filter(|byte| byte.is_ascii_digit()).count();
-        word.len() <= LONGEST_ACCESSION && word[0].is_ascii_alphabetic() && digits >= 3 && 8 * digits >= word.len()
+        // The PDB's have four characters, and begin with a digit.
+        let begins_so = word[0].is_ascii_alphabetic() || (word.len() == 4 && digits < 4);
+        word.len() <= LONGEST_ACCESSION && begins_so && 8 * digits >= word.len()
     };
     if let Some(first) = words.peek().copied()
         && words.all(is_accession)
     {
         return Err(GapsProblem::Accession(String::from_utf8_lossy(first).into()));
     }
-    let letters: Vec<u8> = text.iter().filter(|byte| byte.is_ascii_alphabetic()).map(u8::to_ascii_uppercase).collect();
+    let is_end_group =
+        |word: &[u8]| ["H", "Ac", "OH", "NH", "Stop"].iter().any(|end| word.eq_ignore_ascii_case(end.as_bytes()));
+    let words = text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| !is_end_group(word));
+    let letters = words.collect::<Vec<_>>().concat().to_ascii_uppercase();
+    let letters = letters.strip_suffix(b"STOP").unwrap_or(&letters);
     let is_code = |three: &[u8]| THREE_LETTER_CODES.chunks(3).any(|code| code == three);
     match letters.len() > 6 && letters.chunks(3).all(is_code) {
         true => Err(GapsProblem::ThreeLetterCodes(name.into())),

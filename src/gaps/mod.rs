@@ -120,6 +120,8 @@ pub fn judge(
 
 /// Whether the other strand aligns better with x than the given one does, and better than chance.
 fn is_better_strand(scoring: Scoring, x: &[u8], strands: [&[u8]; 2]) -> bool {
+    // The two may share only a part.
+    let scoring = Scoring { local: true, ..scoring };
     let [given, other] = strands.map(|y| PairAligner::new(scoring).align(x, y).score);
     other > given && beats_chance(scoring, [x, strands[1]], other)
 }

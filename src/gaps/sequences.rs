@@ -46,10 +46,6 @@ impl Sequence {
         Self { name: self.name.clone(), letters: letters.into_iter().rev().map(char::from).collect() }
     }
 
-    pub(crate) fn alphabet(&self) -> Alphabet {
-        Alphabet::of([self.letters.as_bytes()].into_iter())
-    }
-
     pub fn codes(&self, alphabet: Alphabet) -> Result<Vec<u8>, AlignmentProblem> {
         let code = |(at, letter): (usize, u8)| {
             let bad = || AlignmentProblem::BadLetter {
@@ -85,39 +81,45 @@ pub fn pick(sequences: &[Sequence], wanted: Option<[&str; 2]>) -> Result<[Sequen
     }
 }
 
-/// The alphabet of these sequences, if they have letters enough to tell. Short ones follow the rest.
-fn shown_alphabet<'a>(sequences: impl Iterator<Item = &'a Sequence> + Clone) -> Result<Option<Alphabet>, GapsProblem> {
-    let long = |alphabet| {
-        sequences
-            .clone()
-            .find(|sequence| sequence.residues().nth(TOO_SHORT_TO_TELL).is_some() && sequence.alphabet() == alphabet)
-    };
-    if let Some((dna, protein)) = long(Alphabet::Dna).zip(long(Alphabet::Protein)) {
-        return Err(GapsProblem::MixedAlphabets(dna.name.clone(), protein.name.clone()));
+/// Silk and collagen are mostly of letters that DNA has too. So a matrix for proteins is overruled only by letters of
+/// which nine in ten are bases.
+fn alphabet_under<'a>(matrix: Option<Matrix>, sequences: impl Iterator<Item = &'a Sequence> + Clone) -> Alphabet {
+    let letters = || sequences.clone().flat_map(Sequence::residues);
+    let is_meant_as_protein = matrix.is_some_and(|matrix| matrix.alphabet() == Alphabet::Protein);
+    if is_meant_as_protein && 10 * letters().filter(|letter| b"ACGTUN".contains(letter)).count() < 9 * letters().count()
+    {
+        return Alphabet::Protein;
     }
-    let are_enough = sequences.clone().flat_map(Sequence::residues).nth(TOO_SHORT_TO_TELL / 2).is_some();
-    Ok(are_enough.then(|| joint_alphabet(sequences)))
-}
-
-fn joint_alphabet<'a>(sequences: impl Iterator<Item = &'a Sequence>) -> Alphabet {
     Alphabet::of(sequences.map(|sequence| sequence.letters.as_bytes()))
 }
 
 /// False if the sequences are plainly of the other alphabet.
 pub fn suits(matrix: Matrix, sequences: &[Sequence]) -> bool {
-    shown_alphabet(sequences.iter()).ok().flatten().is_none_or(|alphabet| alphabet == matrix.alphabet())
+    let choices = Choices { matrix: Some(matrix), ..Choices::default() };
+    !matches!(scoring_for(sequences.iter(), choices), Err(Problem::Gaps(GapsProblem::WrongMatrix(..))))
 }
 
+/// The scoring for these sequences. A few letters cannot tell DNA from protein, so short ones follow the rest.
 pub(crate) fn scoring_for<'a>(
     sequences: impl Iterator<Item = &'a Sequence> + Clone,
     choices: Choices,
 ) -> Result<Scoring, Problem> {
+    let long = |alphabet| {
+        let is_long = |sequence: &&Sequence| sequence.residues().nth(TOO_SHORT_TO_TELL).is_some();
+        sequences
+            .clone()
+            .filter(is_long)
+            .find(|&sequence| alphabet_under(choices.matrix, [sequence].into_iter()) == alphabet)
+    };
+    if let Some((dna, protein)) = long(Alphabet::Dna).zip(long(Alphabet::Protein)) {
+        return Err(GapsProblem::MixedAlphabets(dna.name.clone(), protein.name.clone()).into());
+    }
+    let alphabet = alphabet_under(choices.matrix, sequences.clone());
+    let are_enough = sequences.flat_map(Sequence::residues).nth(TOO_SHORT_TO_TELL / 2).is_some();
     let name = |alphabet| if alphabet == Alphabet::Dna { "DNA" } else { "protein" };
-    match shown_alphabet(sequences.clone())?.zip(choices.matrix) {
-        Some((alphabet, matrix)) if alphabet != matrix.alphabet() => {
-            Err(GapsProblem::WrongMatrix(name(alphabet), matrix.label(), name(matrix.alphabet())).into())
-        }
-        _ => choices.scoring(joint_alphabet(sequences)),
+    match choices.matrix.filter(|matrix| are_enough && matrix.alphabet() != alphabet) {
+        Some(matrix) => Err(GapsProblem::WrongMatrix(name(alphabet), matrix.label(), name(matrix.alphabet())).into()),
+        None => choices.scoring(alphabet),
     }
 }
 

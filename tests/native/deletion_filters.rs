@@ -95,7 +95,7 @@ fn an_inserted_copy_is_no_deletion() {
     let Found { report, vcf, .. } = case("dispersed-insertion");
     assert!(report.calls.is_empty() && vcf.contains("\tLevelDepth;InsertedCopy\t"));
     // On one chromosome of two; from before its place and from after it; and from near by.
-    for copied in [[9_000, 9_300], [1_000, 1_400], [5_700, 6_500]] {
+    for copied in [[9_000, 9_300], [1_000, 1_400], [5_700, 6_500], [5_070, 5_130]] {
         let mut library = Library::new();
         library.shear(&library.joined(&[[0, 5_000], copied, [5_000, 12_000]]), 20);
         library.shear(&library.reference.clone(), 20);
@@ -105,13 +105,48 @@ fn an_inserted_copy_is_no_deletion() {
 }
 
 #[test]
+fn the_depth_alone_gives_away_a_copy_whose_other_end_is_a_tail() {
+    let mut library = Library::new();
+    library.shear(
+        &[library.joined(&[[0, 3_000], [9_000, 9_400]]), vec![b'A'; 200], library.joined(&[[3_000, 12_000]])].concat(),
+        15,
+    );
+    library.shear(&library.reference.clone(), 15);
+    let report = run(library.files(), Options::default()).report;
+    assert!(report.calls.is_empty() && report.filtered[0].filters == [Filter::LevelDepth]);
+}
+
+#[test]
+fn captured_exons_inside_a_deletion_do_not_hide_it() {
+    let mut library = Library::new();
+    library.shear(&library.joined(&[[0, 4_000], [7_000, 12_000]]), 15);
+    library.shear(&library.reference.clone(), 15);
+    library.shear(&library.joined(&[[5_000, 5_700]]), 300);
+    assert_eq!(library.calls(), [(3_000, Genotype::Heterozygous)]);
+}
+
+#[test]
+fn a_deletion_in_a_tiled_panel_is_called_and_two_joined_amplicons_are_not() {
+    let mut library = Library::new();
+    (0..40).for_each(|tile| library.copy(&[[2_000 + 110 * tile, 2_200 + 110 * tile]], 100));
+    library.copy(&[[3_100, 3_195], [3_220, 3_300]], 100);
+    library.copy(&[[2_220, 2_320], [5_400, 5_500]], 6);
+    assert_eq!(library.calls(), [(25, Genotype::Heterozygous)]);
+}
+
+#[test]
 fn copies_of_one_chimera_are_no_deletion() {
     let report = case("pcr-duplicates").report;
     assert!(report.calls.is_empty() && report.filtered[0].filters == [Filter::Duplicates]);
-    let mut library = Library::new();
-    library.shear(&library.reference.clone(), 30);
-    library.copy(&[[3_000, 3_070], [3_400, 3_750]], 12);
-    assert_eq!(library.calls(), []);
+    for depth in [1, 30] {
+        let mut library = Library::new();
+        library.shear(&library.reference.clone(), depth);
+        library.copy(&[[3_000, 3_070], [3_400, 3_750]], 3);
+        // Trimming has moved these copies' ends.
+        library.copy(&[[3_002, 3_070], [3_400, 3_749]], 2);
+        library.fragments.extend(library.fragments.clone());
+        assert_eq!(library.calls(), []);
+    }
 }
 
 #[test]

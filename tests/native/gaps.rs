@@ -89,6 +89,8 @@ fn bad_input_is_refused() {
         ("P69905".into(), "", "P69905 looks like an accession"),
         ("sp|P69905|HBA_HUMAN NP_000509.1".into(), "", "looks like an accession"),
         (">a\nNM_000518.5\n>b\nMKWF".into(), "", "line 1: NM_000518.5 looks like an accession"),
+        ("Q9BYF1 4HHB".into(), "", "Q9BYF1 looks like an accession"),
+        ("H-Tyr-Gly-Gly-Phe-Met-NH2".into(), "", "three-letter codes"),
         ("Met-Val-Leu-Ser-Pro".into(), "", "three-letter codes"),
         (">a\nMVLS\n>b\nMET VAL HIS LEU THR".into(), "", "line 3: sequence b is in three-letter codes"),
         (">".into(), "", "a > has no name after it"),
@@ -112,6 +114,13 @@ fn a_model_of_the_other_alphabet_is_refused_and_so_is_one_among_the_families() {
     assert!(refusal(&mut command(&format!("gaps {PAIR} --model {model}"))).contains("are protein, but"));
     let message = refusal(&mut command(&format!("gaps evaluate www/examples/zipf.fasta {model}")));
     assert!(message.contains("format-1.json: this is a saved model"), "{message}");
+}
+
+#[test]
+fn silk_is_a_protein_if_the_matrix_says_so() {
+    on_text(">a\nGAGAGSGAGAGSGAGAGSGAGAGY\n>b\nGAGAGSGAGAGSGAGAGY", "--matrix blosum62", |gaps| {
+        assert!(stdout(gaps).contains("BLOSUM62"))
+    });
 }
 
 #[test]

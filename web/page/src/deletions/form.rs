@@ -61,7 +61,11 @@ impl Form {
             // The two files of one sample may come one by one, in either order.
             ([one], Some(held)) if are_mates(&held, one) => *second = Some(one.clone()),
             ([one], Some(held)) if are_mates(one, &held) => [*first, *second] = [Some(one.clone()), Some(held)],
-            ([one], _) => *first = Some(one.clone()),
+            ([one], held) => {
+                // The last sample's second file leaves with its first.
+                second.take_if(|mate| held.is_some_and(|held| are_mates(&held, mate)) && !are_mates(one, mate));
+                *first = Some(one.clone());
+            }
             _ => {}
         }
         Ok(self)
