@@ -110,6 +110,7 @@ impl Caller<'_> {
             quality: molecules.iter().map(|split| u32::from(split.mapq)).sum(),
             across: [start, end].map(|edge| coverage.across(edge.saturating_sub(flank)..edge + shift + flank)),
             inside: coverage.depth(start + DEPTH_BIN..end - DEPTH_BIN),
+            peak_inside: coverage.peak(start..end),
             next_to: coverage.depth(start.saturating_sub(NEXT_TO)..start).min(coverage.depth(end..end + NEXT_TO)),
             beside,
             bases_beside: longest as f64,

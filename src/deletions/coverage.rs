@@ -78,11 +78,23 @@ impl Coverage {
         (difference as i32).max(0) as u32
     }
 
-    /// From up to 200 places in a span, the mean of the middle half. A captured exon or a repeat does not move that.
-    pub(crate) fn depth(&self, span: Range<u32>) -> f64 {
+    /// At up to 200 places in a span, in ascending order.
+    fn depths(&self, span: Range<u32>) -> Vec<u32> {
         let places = span.clone().step_by(span.len().div_ceil(200).max(DEPTH_BIN as usize));
         let mut depths: Vec<u32> = places.map(|at| self.across(at..at)).collect();
         depths.sort_unstable();
+        depths
+    }
+
+    /// What the deepest tenth of a span reaches.
+    pub(crate) fn peak(&self, span: Range<u32>) -> f64 {
+        let depths = self.depths(span);
+        depths.get(9 * depths.len() / 10).copied().map_or(0.0, f64::from)
+    }
+
+    /// The mean of the middle half, which a short repeat does not move.
+    pub(crate) fn depth(&self, span: Range<u32>) -> f64 {
+        let depths = self.depths(span);
         let middle = &depths[depths.len() / 4..depths.len() - depths.len() / 4];
         crate::numeric::ratio(middle.iter().copied().map(f64::from).sum(), middle.len() as f64)
     }

@@ -18,11 +18,14 @@ const JOINED_AMPLICONS_RATE: f64 = 0.1;
 const CHANCE: f64 = 0.02;
 /// The depth of two long stretches differs by about this share, for their base composition alone.
 const DEPTH_BIAS: f64 = 0.1;
-/// A depth inside of at least this share of that beside is level. One far above it shows only that the depth is uneven.
+/// A depth inside of at least this share of that beside is level.
 const LEVEL: f64 = 0.8;
-const UNEVEN: f64 = 1.5;
 /// It must also be so many standard errors above what a deletion would leave.
 const LEVEL_ERRORS: f64 = 1.5;
+/// A stretch so many times as deep is a captured exon, and then the depth says nothing.
+const CAPTURED: f64 = 2.5;
+/// Two depths that differ by this factor differ by more than chance.
+const UNEVEN: f64 = 1.5;
 /// In a tandem repeat reads jump back by mistake. So a short call is taken for an inserted copy only above this share.
 const NEARLY_LEVEL: f64 = 0.65;
 /// Spanning pairs bear a junction out if there are so many, and they are this share of the depth.
@@ -53,6 +56,7 @@ pub(crate) struct Weights {
     pub across: [u32; 2],
     /// Depths.
     pub inside: f64,
+    pub peak_inside: f64,
     pub beside: f64,
     pub bases_beside: f64,
     /// The lesser of the depths just outside its two ends. In an amplicon or an exome that is far above the mean beside.
@@ -89,8 +93,9 @@ impl Weights {
         }
     }
 
+    /// The depth beside rests on more reads, and so is used unless the depth is plainly uneven.
     fn outside(&self) -> f64 {
-        self.beside.max(self.next_to)
+        if self.next_to > UNEVEN * self.beside { self.next_to } else { self.beside }
     }
 
     /// The share of the depth that remains inside.
@@ -176,7 +181,9 @@ impl Judge {
         let variance =
             of_fraction + of_depth(call.placement.length.into()) + of_depth(call.bases_beside) + square(DEPTH_BIAS);
         let kept = call.kept();
-        (LEVEL..UNEVEN).contains(&kept) && kept.min(1.0) - (1.0 - fraction) > LEVEL_ERRORS * variance.sqrt()
+        kept > LEVEL
+            && call.peak_inside < CAPTURED * call.outside()
+            && kept.min(1.0) - (1.0 - fraction) > LEVEL_ERRORS * variance.sqrt()
     }
 
     /// A junction falls between a fragment's reads as well as within them, in proportion to the bases there.

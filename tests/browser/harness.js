@@ -121,6 +121,7 @@ export const valueIn = (page, selector) => page.$eval(selector, (input) => input
 
 /** Replaces a box's text by the keyboard, and leaves the focus there. */
 export async function retype(page, selector, keys) {
+  await settled(page);
   await page.click(selector);
   await page.$eval(selector, (input) => input.select());
   await page.keyboard.type(keys);

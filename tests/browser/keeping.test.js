@@ -109,6 +109,7 @@ test("what is typed runs, or keeps the run from starting", async () => {
   const page = await visit((await host()).url);
   const files = (name) => [`${examples}/${name}.fasta`, `${examples}/${name}.nwk`];
   await upload(page, "#alignment", ...files("truncated"));
+  await page.waitForSelector(".picker");
   await page.select(".infer [name=effort]", "quick");
   await page.click(".priors summary");
   await retype(page, "[name=total_rate]", "0.001 to 0.2");
