@@ -10,7 +10,7 @@ import { click, download, host, indelscope, launch, open, root, set, text, uploa
 
 const { INDELSCOPE_DATA: data, INDELSCOPE_READS: reads } = process.env;
 const { url, requests } = await host();
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1].toFixed(2);
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1].toFixed(3);
 const pair = (folder) => ["alignment.fasta", "tree.nwk"].map((name) => `${data}/${folder}/${name}`);
 
 /** Each use has a browser of its own, so that the peak memory of its largest renderer is the page's. */
@@ -28,7 +28,10 @@ async function inPage(address, use) {
 
 async function timed(page, button) {
   await click(page, button);
-  return { seconds: Number((await text(page, ".note")).match(/[\d.]+/)[0]), verdict: await text(page, ".verdict h2") };
+  return {
+    seconds: Number((await text(page, ".note")).match(/Finished in ([\d.]+)/)[1]),
+    verdict: await text(page, ".verdict h2"),
+  };
 }
 
 const infer = (files, threads, prepare) =>
@@ -40,7 +43,7 @@ const infer = (files, threads, prepare) =>
 
 const findDeletions = (reference) =>
   inPage("?threads=2#deletions", async (page) => {
-    await upload(page, "#reference", ...[reference, "s1_1.fq", "s1_2.fq"].map((name) => `${reads}/${name}`));
+    await upload(page, "#reference", ...[reference, "s11_1.fq", "s11_2.fq"].map((name) => `${reads}/${name}`));
     return timed(page, "#run-deletions");
   });
 
@@ -72,7 +75,7 @@ const parts = {
       const sizes = [...names]
         .filter((name) => name !== "release.txt")
         .map((name) => gzipSync(readFileSync(`${root}dist/${name || "index.html"}`)).length);
-      return (sizes.reduce((a, b) => a + b) / 1e6).toFixed(2);
+      return (sizes.reduce((a, b) => a + b) / 1e6).toFixed(3);
     };
     await inPage("", async (page) => {
       console.log(`to open the page: ${megabytes()} MB gzipped`);
@@ -110,7 +113,7 @@ const parts = {
     for (const folder of [...genes, ...sizes]) {
       const files = readdirSync(folder).map((name) => `${folder}/${name}`);
       const { seconds, megabytes } = await infer(files, 2);
-      const ratio = (seconds / natively("infer", ...files)).toFixed(2);
+      const ratio = (seconds / natively("infer", ...files)).toFixed(3);
       console.log(`${folder.split("/").pop()}: ${seconds} s, ${ratio} × the native time; ${megabytes} MB`);
     }
   },
@@ -172,7 +175,7 @@ const parts = {
   async deletions() {
     const ratios = [];
     for (let round = 0; round < 3; round++) {
-      const native = natively("deletions", "ref.fa", "s1_1.fq", "s1_2.fq", "--sam=out.sam", "--vcf=out.vcf");
+      const native = natively("deletions", "ref.fa", "s11_1.fq", "s11_2.fq", "--sam=out.sam", "--vcf=out.vcf");
       ratios.push((await findDeletions("ref.fa")).seconds / native);
     }
     console.log(`${median(ratios)} × the native time`);
