@@ -18,6 +18,12 @@ pub enum GapsProblem {
     Accession(String),
     #[error("sequence {0} is in three-letter codes. Write it with one letter for each amino acid")]
     ThreeLetterCodes(String),
+    #[error("sequence {0} has no residues. Put its letters on the lines below its name, or remove it")]
+    NoResidues(String),
+    #[error(
+        "sequence {name} has {letter:?} at position {position}, which is no {alphabet} residue. Correct or remove it"
+    )]
+    BadLetter { name: String, letter: char, position: usize, alphabet: &'static str },
     #[error("a > has no name after it. Write one there, and the letters on the next line")]
     BareHeader,
     #[error("this is {0}, not sequences. Leave it out")]

@@ -10,6 +10,10 @@ pub enum GroupsProblem {
     NoneNamed,
     #[error("it is unclear which column holds the groups. Head that one “group”")]
     WhichColumn,
+    #[error("this row has more words than the header. Put a name with spaces in quotes, or part the columns by tabs")]
+    LooseWords,
+    #[error("this seems to have a column for each group. Give each data set a row, with its group beside it")]
+    Columns,
     #[error("{name} is in two groups, “{}” and “{}”. Keep one", groups[0], groups[1])]
     TwoGroups { name: String, groups: [String; 2] },
     #[error("“{cell}” could be {names}. Write the whole name, with its folder")]

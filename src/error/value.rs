@@ -4,7 +4,9 @@
 pub enum ValueProblem {
     #[error("{what} is {value}, but must be from {low} to {high}")]
     OutOfRange { what: &'static str, value: f64, low: f64, high: f64 },
-    #[error("a range is two numbers with a comma between them, the smaller first and at least 1% apart")]
+    #[error(
+        "a range is two numbers, as in “0.5 to 2” or “0.5,2”, with a point before any decimals, the smaller first and at least 1% apart"
+    )]
     NotARange,
     #[error("the prior of the {what} must overlap its default range, {low} to {high}")]
     RemotePrior { what: &'static str, low: f64, high: f64 },

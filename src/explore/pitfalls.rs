@@ -61,10 +61,15 @@ impl Trimmed {
     pub fn text(&self) -> String {
         let [whole, trimmed] = [self.whole, self.trimmed]
             .map(|[gained, lost]| format!("{} and {}", counted(gained, "insertion"), counted(lost, "deletion")));
+        let loses_more_insertions = self.trimmed[0] * self.whole[1] < self.whole[0] * self.trimmed[1];
+        let moral = match loses_more_insertions {
+            true => "So trimming fakes a deletion bias. Bring the untrimmed alignment.",
+            false => "It has too few indels to show the effect: raise both rates, or take a larger tree.",
+        };
         format!(
             "Pipelines often trim away the columns that are over half gaps. An insertion in a few rows makes just such \
              columns, while a deletion in a few rows does not. The true alignment above shows {whole}; trimmed, it shows \
-             {trimmed}. So trimming fakes a deletion bias. Bring the untrimmed alignment."
+             {trimmed}. {moral}"
         )
     }
 }
@@ -96,5 +101,8 @@ mod tests {
         for seeds in [1..2, 0..30] {
             assert!(kept(seeds.clone(), 0) < 0.5 && kept(seeds, 1) > 0.5);
         }
+        assert!(
+            counts(1).text().contains("fakes") && !Trimmed { whole: [1, 2], trimmed: [1, 2] }.text().contains("fakes")
+        );
     }
 }

@@ -11,7 +11,8 @@ const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#1c2430;max-w
     overflow-wrap:anywhere}h1{font-size:1.4rem}svg{width:100%;max-width:640px;height:auto}figure{margin:2rem 0;\
     break-inside:avoid}figcaption{color:#5a6575}.caution{background:#fdf7e3;padding:.5rem}dt{font-weight:600}dd{margin:0 0 .4rem}.passed{padding:.5rem}pre{white-space:pre-wrap;font:inherit}\
     div{overflow:auto}table{border-collapse:collapse;overflow-wrap:normal}td,th{padding:2px 8px;text-align:left;\
-    border-bottom:1px solid #d9dee6}";
+    border-bottom:1px solid #d9dee6}.narrow{display:none}@media screen and (max-width:480px){.narrow{display:block}\
+    .wide{display:none}}";
 
 pub(super) fn element(tag: &str, text: &str) -> String {
     format!("<{tag}>{}</{}>\n", encode_text(text), tag.split(' ').next().unwrap_or(tag))
@@ -28,7 +29,13 @@ pub(super) fn table(title: &str, Table { header, rows }: &Table) -> String {
 
 pub(super) fn figure<T>(figure: &Figure<T>, subject: &T) -> String {
     let numbers = table(&format!("Table: {}", figure.title), &(figure.table)(subject));
-    format!("<figure>{}{numbers}{}</figure>\n", figure.svg(subject), element("figcaption", figure.caption))
+    format!(
+        "<figure><div class=\"wide\">{}</div><div class=\"narrow\">{}{}</div>{numbers}{}</figure>\n",
+        figure.svg(subject),
+        element("b", figure.title),
+        figure.narrow_svg(subject),
+        element("figcaption", figure.caption)
+    )
 }
 
 /// The `parts` are markup, and the rest text.

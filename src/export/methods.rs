@@ -198,7 +198,7 @@ fn outcome(report: &Report) -> String {
     });
     let bias = report.deletion_bias.map_or(String::new(), |bias| {
         let [median, low, high] = [bias.median, bias.low, bias.high].map(|ratio| significant(ratio, 2));
-        format!(" The deletion rate was {median} times the insertion rate (95% interval {low} to {high}).")
+        format!(" The ratio of the deletion rate to the insertion rate was {median} (95% interval {low} to {high}).")
     });
     let is_crowded = report.adequacy.crowding.is_some_and(|crowding| crowding.is_significant());
     let crowding =

@@ -30,6 +30,17 @@ pub fn for_model(tree: &Tree, mut parameters: Parameters, substitution: &Substit
     [alisim(&tree, &parameters, substitution), indelible(&tree, &parameters, substitution)].concat()
 }
 
+/// Ends the script and the control file with a comment.
+pub(super) fn remark(files: &mut Files, remark: &str) {
+    for (name, text) in files {
+        match name.as_str() {
+            "alisim.sh" => *text += &format!("# {remark}\n"),
+            "control.txt" => *text += &format!("// {remark}\n"),
+            _ => {}
+        }
+    }
+}
+
 fn numbers(values: impl IntoIterator<Item = f64>, separator: &str) -> String {
     values.into_iter().map(|value| significant(value, 6)).collect::<Vec<_>>().join(separator)
 }

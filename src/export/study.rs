@@ -63,7 +63,11 @@ fn of_pooled(pooled: &Pooled, genes: &[Gene]) -> Option<Files> {
     // From substitutions to the units of that tree.
     parameters.insertion_rate *= typical.substitution.scale;
     parameters.deletion_rate *= typical.substitution.scale;
-    Some(simulators::for_model(&tree, parameters, &typical.substitution))
+    let mut files = simulators::for_model(&tree, parameters, &typical.substitution);
+    if pooled.estimates.deletion_bias.is_none() {
+        simulators::remark(&mut files, "The data sets cannot tell the deletion bias. The two rates are assumed equal.");
+    }
+    Some(files)
 }
 
 /// One page that needs no script and no other file.

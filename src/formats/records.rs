@@ -2,7 +2,7 @@
 
 use crate::alignment::{Alignment, residues_in};
 use crate::alphabet::{Alphabet, GAP};
-use crate::error::{AlignmentProblem, AtLine, DatasetProblem, Fault};
+use crate::error::{AlignmentProblem, AtLine, DatasetProblem, Fault, GapsProblem};
 use crate::limits;
 use std::collections::HashSet;
 
@@ -86,9 +86,7 @@ impl Record {
         let letters = String::from_utf8_lossy(&self.letters).replace(['?', '*'], "X");
         match letters.chars().find(|&letter| !letter.is_ascii_alphabetic() && !"-.~".contains(letter)) {
             Some(letter) => Err(AlignmentProblem::NotAResidue(self.name, letter).at(self.line)),
-            None if !letters.contains(char::is_alphabetic) => {
-                Err(AlignmentProblem::NoResidues(self.name).at(self.line))
-            }
+            None if !letters.contains(char::is_alphabetic) => Err(GapsProblem::NoResidues(self.name).at(self.line)),
             None => Ok((self.name, letters)),
         }
     }

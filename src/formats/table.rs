@@ -21,12 +21,21 @@ impl Cell {
     /// A spreadsheet would run text that starts like a formula; an apostrophe before it keeps it text.
     fn field(&self) -> String {
         match self {
-            Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+            Self::Text(text) if looks_like_formula(text) => format!("'{text}"),
             Self::Text(text) => text.clone(),
             Self::Number(value) => value.to_string(),
         }
         .replace(char::is_control, " ")
     }
+}
+
+fn looks_like_formula(text: &str) -> bool {
+    text.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
+/// A field of our own TSV, without the apostrophe that kept it text.
+pub(crate) fn unguarded(field: &str) -> &str {
+    field.strip_prefix('\'').filter(|text| looks_like_formula(text)).unwrap_or(field)
 }
 
 impl From<&str> for Cell {

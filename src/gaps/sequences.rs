@@ -2,7 +2,7 @@
 
 use super::scoring::{Choices, Matrix, Scoring};
 use crate::alphabet::{Alphabet, GAP};
-use crate::error::{AlignmentProblem, GapsProblem, InputError, Problem};
+use crate::error::{GapsProblem, InputError, Problem};
 use crate::formats::{self, File};
 use crate::limits;
 use crate::wording::list;
@@ -46,12 +46,12 @@ impl Sequence {
         Self { name: self.name.clone(), letters: letters.into_iter().rev().map(char::from).collect() }
     }
 
-    pub fn codes(&self, alphabet: Alphabet) -> Result<Vec<u8>, AlignmentProblem> {
+    pub fn codes(&self, alphabet: Alphabet) -> Result<Vec<u8>, GapsProblem> {
         let code = |(at, letter): (usize, u8)| {
-            let bad = || AlignmentProblem::BadLetter {
-                taxon: self.name.clone(),
+            let bad = || GapsProblem::BadLetter {
+                name: self.name.clone(),
                 letter: letter.into(),
-                column: at + 1,
+                position: at + 1,
                 alphabet: alphabet.label(),
             };
             alphabet.code(letter).filter(|&code| code != GAP).ok_or_else(bad)

@@ -10,6 +10,7 @@ use crate::error::InputError;
 use crate::formats::{Content, File};
 use crate::summary::statistics::UNIQUE_GAPS;
 use crate::summary::{Statistics, statistics_of};
+use crate::wording::significant;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -118,6 +119,12 @@ impl Overview {
     /// In substitutions per site; 0 without a tree.
     pub fn scaled_tree_length(&self) -> f64 {
         self.tree_length.unwrap_or(0.0) * self.tree_scale
+    }
+
+    /// Enough to tell two runs' trees apart.
+    pub fn tree_text(&self) -> String {
+        let source = self.tree_file.as_deref().filter(|_| !self.built_tree).unwrap_or("a built tree");
+        format!("{source}, of length {}", significant(self.tree_length.unwrap_or_default(), 3))
     }
 
     pub fn unique_gaps(&self) -> f64 {

@@ -3,6 +3,7 @@
 use super::{Family, Kind, Parameters, Prior};
 use crate::error::{Problem, ValueProblem};
 use crate::limits::{self, within};
+use crate::typed::decimal;
 use libm::{exp10, log10};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -74,7 +75,7 @@ impl Quantity {
             .iter()
             .find_map(|mark| text.trim().split_once(mark))
             .unwrap_or_default();
-        let range = low.trim().parse().ok().zip(high.trim().parse().ok()).ok_or(ValueProblem::NotARange)?.into();
+        let range = decimal(low).ok().zip(decimal(high).ok()).ok_or(ValueProblem::NotARange)?.into();
         self.check(range).map(|()| range)
     }
 

@@ -2,7 +2,7 @@
 
 use super::Figure;
 use super::axes::{Axis, Scale, Tick};
-use super::sheet::{Anchor, Ink, Paint, Point, Sheet, shortened};
+use super::sheet::{Anchor, Ink, Paint, Point, Sheet, abridged};
 use super::tree::{self, PlacedTree};
 use super::viewport::{Layout, STRIP, TOP, Viewport};
 use crate::alignment::{Alignment, gaps_in};
@@ -156,7 +156,7 @@ fn draw_rows(sheet: &mut Sheet, AlignmentView { alignment, .. }: &AlignmentView,
     for r in whole(layout.visible(1)) {
         let y = layout.y(r as f64 + 0.5);
         let room = layout.left - layout.tree_width - 11.0;
-        sheet.text(shortened(&alignment.names[r], room), (layout.tree_width + 6.0, y), Anchor::Left, Ink::Text);
+        sheet.text(abridged(&alignment.names[r], room), (layout.tree_width + 6.0, y), Anchor::Left, Ink::Text);
         if wide >= 5.5 {
             let letters: Vec<u8> =
                 alignment.rows[r][columns.clone()].iter().map(|&code| alignment.alphabet.letter(code)).collect();

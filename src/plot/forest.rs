@@ -2,7 +2,7 @@
 
 use super::Figure;
 use super::axes::{Axis, Panel, Scale};
-use super::sheet::{Anchor, Ink, Paint, Sheet, shortened};
+use super::sheet::{Anchor, Ink, Paint, Sheet, abridged};
 use crate::formats::table::Table;
 use crate::model::Measure;
 use crate::report::Interval;
@@ -147,12 +147,12 @@ fn draw(summary: &Summary, measure: Measure, width: f64) -> Sheet {
             if row == ROW {
                 let name =
                     dataset.strip_prefix(label.as_str()).and_then(|rest| rest.strip_prefix('/')).unwrap_or(dataset);
-                sheet.text(shortened(name, left - 8.0), (left - 8.0, y), Anchor::Right, ink);
+                sheet.text(abridged(name, left - 8.0), (left - 8.0, y), Anchor::Right, ink);
             }
         }
         let y = end + 12.0;
         diamond(&mut sheet, &x, y, *pooled);
-        sheet.bold(shortened(label, left - 8.0), (left - 8.0, y), Anchor::Right, Ink::Text);
+        sheet.bold(abridged(label, left - 8.0), (left - 8.0, y), Anchor::Right, Ink::Text);
         // The figures stand on the diamond's roomier side.
         let (at, anchor) = match x.at(pooled.low) - left > width - x.at(pooled.high) {
             true => (x.at(pooled.low) - 6.0, Anchor::Right),

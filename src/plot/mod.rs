@@ -63,6 +63,11 @@ impl<T> Figure<T> {
     pub fn svg(&self, subject: &T) -> String {
         svg(&self.sheet(subject))
     }
+
+    /// For a phone, where the other's letters would be too small. It has no room for a title.
+    pub(crate) fn narrow_svg(&self, subject: &T) -> String {
+        svg(&(self.draw)(subject, 350.0))
+    }
 }
 
 pub(crate) static REPORT_FIGURES: [Figure<Report>; 10] = [

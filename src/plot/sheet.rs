@@ -78,7 +78,13 @@ pub(crate) fn text_width(text: &str) -> f64 {
 }
 
 fn letter_width(letter: char) -> f64 {
-    FONT_SIZE * if letter.is_uppercase() || letter == '@' { 0.7 } else { 0.56 }
+    FONT_SIZE
+        * match letter {
+            '@' | '…' | 'M' | 'W' => 1.0,
+            _ if letter.is_uppercase() => 0.7,
+            _ if letter.is_ascii_digit() => 0.62,
+            _ => 0.56,
+        }
 }
 
 /// The text, or as much of it as fits the width.
@@ -86,12 +92,25 @@ pub(crate) fn shortened(text: &str, width: f64) -> String {
     if text_width(text) <= width + 1e-9 {
         return text.to_owned();
     }
-    let mut left = width - 1.5 * letter_width('…');
+    fitting(text.chars(), width - letter_width('…')) + "…"
+}
+
+/// A name, or as much of its two ends as fits the width. Long names tend to differ at one end or the other.
+pub(crate) fn abridged(name: &str, width: f64) -> String {
+    if text_width(name) <= width + 1e-9 {
+        return name.to_owned();
+    }
+    let start = shortened(name, 0.6 * width);
+    let end = fitting(name.chars().rev(), width - text_width(&start));
+    start.chars().chain(end.chars().rev()).collect()
+}
+
+fn fitting(letters: impl Iterator<Item = char>, mut width: f64) -> String {
     let fits = |&letter: &char| {
-        left -= letter_width(letter);
-        left >= 0.0
+        width -= letter_width(letter);
+        width >= 0.0
     };
-    text.chars().take_while(fits).chain(['…']).collect()
+    letters.take_while(fits).collect()
 }
 
 impl Sheet {

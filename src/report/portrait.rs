@@ -59,7 +59,7 @@ impl Report {
         };
         let aside = match self.set_aside.is_empty() {
             true => "Nothing.".to_owned(),
-            false => format!("{}, which could be faults of annotation.", capitalised(&self.set_aside_kinds())),
+            false => format!("{}. Faults of annotation look like that.", capitalised(&self.set_aside_kinds())),
         };
         let answers = [
             ("rate", "How many?", rate.map(|rate| rate.text_with(" for every 100 substitutions") + ".")),
@@ -93,6 +93,8 @@ impl Report {
                 ", and mostly insertions",
                 format!("No, insertions do, with probability {}: {ratio}.", probability(of_insertions)),
             )
+        } else if bias.probability <= 1.0 - super::SURE {
+            ("", format!("No; the probability that they do is {}. About {ratio}.", probability(bias.probability)))
         } else {
             ("", format!("That is not shown; the probability is {}. About {ratio}.", probability(bias.probability)))
         })

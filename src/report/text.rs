@@ -67,6 +67,7 @@ impl Report {
             let overall = report.portrait().traits.into_iter().take(3).map(|one| (one.question.to_owned(), one.answer));
             let others = [
                 ("Data", report.input.alignment_file.clone()),
+                ("Tree", report.input.tree_text()),
                 ("Settings", report.settings.text()),
                 ("Verdict", report.verdict.label().to_owned()),
                 ("Taxa", count(report.input.taxa)),

@@ -1,7 +1,8 @@
 //! Which data set is in which group: from a table, or from the study's folders.
 
-use super::paths::{has_ending, name_of, stem, stem_path};
+use super::paths::{folder_of, has_ending, name_of, stem, stem_path};
 use crate::error::{AtLine, Fault, GroupsProblem, InputError};
+use crate::formats::table::unguarded;
 use crate::formats::{Content, File};
 use crate::limits::GROUPS;
 use crate::wording::{count, list};
@@ -47,9 +48,18 @@ fn forms(name: &str) -> [String; 3] {
 impl<'a> Index<'a> {
     fn new(names: &[&'a str]) -> Self {
         let mut index = Self(Default::default());
+        let mut folders: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for &name in names {
             for (by_form, form) in index.0.iter_mut().zip(forms(name)) {
                 by_form.entry(form).or_default().push(name);
+            }
+            folders.entry(folder_of(name)).or_default().push(name);
+        }
+        // A data set that is alone in its folder also goes by that folder's name.
+        let lone = folders.into_iter().filter(|(folder, names)| names.len() == 1 && index.find(folder).is_empty());
+        for (folder, names) in lone.collect::<Vec<_>>() {
+            for (by_form, form) in index.0.iter_mut().zip(forms(folder)) {
+                by_form.entry(form).or_default().extend(&names);
             }
         }
         index
@@ -70,11 +80,21 @@ impl Row {
     fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
+
+    /// Excel's `#N/A` is none. R's `NA` may be a neuraminidase, and so stays.
+    fn group(&self, column: usize) -> Option<&str> {
+        Some(unguarded(self.cell(column))).filter(|group| !["", "#N/A"].contains(group))
+    }
+
+    fn filled_columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.cells.len()).filter(|&column| !self.cell(column).is_empty())
+    }
 }
 
 /// The rows, as cut by one delimiter, and the column that names the most data sets.
 struct Sheet {
     rows: Vec<Row>,
+    delimiter: u8,
     names: usize,
     matches: usize,
 }
@@ -96,33 +116,47 @@ impl Sheet {
         let columns = 0..rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let (matches, names) =
             columns.rev().map(|column| (matches(column), column)).max_by_key(|best| best.0).unwrap_or_default();
-        Self { rows, names, matches }
+        Self { rows, delimiter, names, matches }
     }
 
     /// The one headed "group", or else the only other one.
     fn column_of_groups(&self, index: &Index) -> Result<usize, Fault> {
+        let (named, unnamed): (Vec<&Row>, Vec<&Row>) =
+            self.rows.iter().partition(|row| !index.find(row.cell(self.names)).is_empty());
         let is_heading = |cell: &String| ["group", "groups"].contains(&cell.trim().to_lowercase().as_str());
-        if let Some(column) = self.rows.iter().take(5).find_map(|row| row.cells.iter().position(is_heading)) {
-            return Ok(column);
+        let heading = |row: &&Row| Some((row.cells.iter().position(is_heading)?, row.cells.len()));
+        if let Some((column, headed)) = unnamed.iter().take(5).find_map(heading) {
+            let last = |row: &&Row| row.filled_columns().last().unwrap_or_default();
+            // R's `write.table` gives the rows' names no heading.
+            let lacks_one = named.iter().all(|row| last(row) == headed);
+            return match self.delimiter {
+                b'\t' if lacks_one => Ok(column + 1),
+                b' ' if lacks_one && (self.names > 0 || column == 0) => Ok(column + 1),
+                b' ' if let Some(row) = named.iter().find(|row| last(row) >= headed) => {
+                    Err(GroupsProblem::LooseWords.at(row.line))
+                }
+                _ => Ok(column),
+            };
         }
-        let filled = |row: &Row| Vec::from_iter((0..row.cells.len()).filter(|&column| !row.cell(column).is_empty()));
-        let named = self.rows.iter().filter(|row| !index.find(row.cell(self.names)).is_empty());
-        let others: BTreeSet<usize> = named.flat_map(filled).filter(|&column| column != self.names).collect();
+        let others: BTreeSet<usize> =
+            named.iter().flat_map(|row| row.filled_columns()).filter(|&column| column != self.names).collect();
         others.first().copied().filter(|_| others.len() == 1).ok_or(GroupsProblem::WhichColumn.into())
     }
 }
 
-/// The groups of the data sets with these `names`, and a warning if the table has others.
-pub(super) fn from_table(file: &File, names: &[&str]) -> Result<(Groups, Option<String>), InputError> {
+/// The groups of the data sets with these `names`, and warnings.
+pub(super) fn from_table(file: &File, names: &[&str]) -> Result<(Groups, Vec<String>), InputError> {
     if file.is_zip() {
         return Err(file.blame(GroupsProblem::Workbook));
     }
     let index = Index::new(names);
     let (groups, unknown) = file.read(|text| read(text, &index))?;
-    let warning = (!unknown.is_empty()).then(|| {
-        format!("Of the names in {}, the study lacks {}: {}.", name_of(&file.name), count(unknown.len()), list(unknown))
-    });
-    Ok((groups, warning))
+    let name = name_of(&file.name);
+    let lacking = (!unknown.is_empty())
+        .then(|| format!("Of the names in {name}, the study lacks {}: {}.", count(unknown.len()), list(unknown)));
+    let garbled = (groups.values().any(|group| group.contains(char::REPLACEMENT_CHARACTER)))
+        .then(|| format!("Some letters in {name} could not be read. Save it as “CSV UTF-8”."));
+    Ok((groups, lacking.into_iter().chain(garbled).collect()))
 }
 
 fn read(text: &str, index: &Index) -> Result<(Groups, Vec<String>), Fault> {
@@ -135,13 +169,15 @@ fn read(text: &str, index: &Index) -> Result<(Groups, Vec<String>), Fault> {
     let mut unknown = Vec::new();
     // "Introns" and "introns" are one group.
     let mut spellings: HashMap<String, &str> = HashMap::new();
-    for (place, row) in sheet.rows.iter().enumerate().filter(|(_, row)| !row.cell(column).is_empty()) {
+    for (place, row) in sheet.rows.iter().enumerate() {
+        let Some(group) = row.group(column) else { continue };
         let cell = row.cell(sheet.names);
+        let is_header = || place == 0 && sheet.rows[1..].iter().all(|other| other.group(column) != Some(group));
         match index.find(cell) {
-            [] if place == 0 || cell.starts_with('#') => {}
+            [] if is_header() || cell.starts_with('#') => {}
             [] => unknown.push(cell.to_owned()),
             &[name] => {
-                let group = *spellings.entry(row.cell(column).to_lowercase()).or_insert(row.cell(column));
+                let group = *spellings.entry(group.to_lowercase()).or_insert(group);
                 if let Some(earlier) =
                     groups.insert(name.to_owned(), group.to_owned()).filter(|earlier| earlier != group)
                 {
@@ -155,6 +191,10 @@ fn read(text: &str, index: &Index) -> Result<(Groups, Vec<String>), Fault> {
                 return Err(GroupsProblem::Ambiguous { cell: cell.into(), names }.at(row.line));
             }
         }
+    }
+    let are_data_sets = spellings.values().all(|group| !index.find(group).is_empty());
+    if are_data_sets && groups.len() > 1 && spellings.len() == groups.len() {
+        return Err(GroupsProblem::Columns.into());
     }
     GROUPS.check(spellings.len() as u64)?;
     Ok((groups, unknown))
@@ -181,6 +221,9 @@ mod tests {
             "\u{feff}Data set,Class,,\r\n7,a,,\r\nin/OG1,\"b c\",,\r\n,,,\r\ngene two , A ,,\r\nout/OG1,,,\r\n",
             "sep=;\rGroup;gene;length\ra;007.fasta;1,5\rb c;in\\og1.fa;2\ra;Gene Two.aln.fasta;3\r",
             "# my genes\n007    a\nin/OG1   \"b c\"\n\"gene two\" a",
+            "\"gene\" \"group\"\n\"1\" \"007\" \"a\"\n\"2\" \"in/OG1\" \"b c\"\n\"3\" \"gene two\" \"a\"\n",
+            "length\tgroup\n007\t1\ta\nin/OG1\t2\tb c\ngene two\t3\ta\n",
+            "007,a\nin/OG1,b c\ngene two,a\nout,#N/A",
         ] {
             assert_eq!(groups_of(text).unwrap(), "a|b c|a", "{text}");
         }
@@ -189,7 +232,12 @@ mod tests {
     #[test]
     fn what_is_doubtful_in_a_table_is_named() {
         assert_eq!(groups_of("007,a\nOG9,b\n").unwrap(), "a|Of the names in g.csv, the study lacks 1: OG9.");
+        assert_eq!(groups_of("OG9,a\n007,a\n").unwrap(), "a|Of the names in g.csv, the study lacks 1: OG9.");
+        assert!(groups_of(*b"007,R\xf6t").unwrap().ends_with("“CSV UTF-8”."));
+        assert_eq!(groups_of("007,'+ strand\nout,'tis").unwrap(), "+ strand|'tis");
         for (text, cause) in [
+            ("gene group\n007 chr X\n", "line 2: this row has more words"),
+            ("a,b\n007,in/OG1\ngene two,out/OG1\n", "a column for each group"),
             ("007,a\nOG1,b\n", "line 2: “OG1” could be in/OG1 and out/OG1"),
             ("007,a\n7,b\n", "line 2: 007 is in two groups"),
             ("007,a,x\n", "which column"),

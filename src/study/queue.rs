@@ -44,13 +44,12 @@ pub struct Study {
     pub settings: Option<Settings>,
     /// Those that it was summed up with, if it was opened from its own output.
     pub filters: Vec<Filter>,
+    pub is_own_output: bool,
     treeless: Vec<Pair>,
     groups: Groups,
-    /// Whether they were given, and are not just its folders.
-    has_own_groups: bool,
     /// Warnings: of the pairing, of the table of groups, and of the names in the settings.
     pub notes: Vec<String>,
-    of_groups: Option<String>,
+    of_groups: Vec<String>,
     of_names: Vec<String>,
     /// Indices of the entries that are still to be run.
     queue: VecDeque<usize>,
@@ -84,14 +83,14 @@ impl Study {
         if let Some(manifest) = manifest {
             study.groups =
                 manifest.datasets.into_iter().filter_map(|listed| Some((listed.name, listed.group?))).collect();
-            study.has_own_groups = true;
+            study.is_own_output = true;
             study.settings = manifest.settings;
             study.filters = manifest.filters;
         }
         if let Some(table) = table_of_groups
             && let Err(error) = study.read_groups(&table)
         {
-            study.of_groups = Some(format!("The table of groups was not used. {error}"));
+            study.of_groups = vec![format!("The table of groups was not used. {error}")];
         }
         Ok(study)
     }
@@ -104,29 +103,28 @@ impl Study {
     /// Replaces the groups by those of a table of data set and group.
     pub fn read_groups(&mut self, table: &File) -> Result<(), InputError> {
         (self.groups, self.of_groups) = groups::from_table(table, &self.names())?;
-        self.has_own_groups = true;
         Ok(())
     }
 
-    /// Puts these data sets in a group, or in none if its name is blank.
+    /// Puts these data sets in a group, or in none if its name is blank. As in a table, "Exons" joins "exons".
     pub fn set_group(&mut self, names: &[String], group: &str) -> Result<(), String> {
         let mut groups = self.groups.clone();
-        groups.extend(names.iter().map(|name| (name.clone(), group.trim().to_owned())));
-        groups.retain(|_, group| !group.is_empty());
+        for name in names {
+            groups.remove(name);
+        }
+        let known = groups.values().find(|known| known.to_lowercase() == group.trim().to_lowercase());
+        let group = known.map_or(group.trim(), String::as_str).to_owned();
+        if !group.is_empty() {
+            groups.extend(names.iter().map(|name| (name.clone(), group.clone())));
+        }
         let distinct = groups.values().collect::<BTreeSet<_>>().len();
         limits::GROUPS.check(distinct as u64).map_err(|problem| format!("That group was not made: {problem}."))?;
         self.groups = groups;
-        self.has_own_groups = true;
         Ok(())
     }
 
-    pub fn has_own_groups(&self) -> bool {
-        self.has_own_groups
-    }
-
-    /// Those of an earlier study of the same data sets.
-    pub fn take_groups(&mut self, earlier: &Self) {
-        self.groups = earlier.groups.clone();
+    pub fn set_groups(&mut self, groups: Groups) {
+        self.groups = groups;
     }
 
     pub fn group_of(&self, name: &str) -> Option<&str> {

@@ -1,6 +1,6 @@
 //! What holds across a study's data sets.
 
-use super::pooling::{Comparison, Gene, Outlier, Pool, prevailing_alphabet};
+use super::pooling::{Comparison, Gene, Outlier, Pool, prevailing_alphabet, seem_trimmed};
 use super::taxa::{Taxon, often_at_fault};
 use super::{Digest, Filter};
 use crate::model::{ByFamily, Family};
@@ -95,13 +95,14 @@ impl Summary {
     /// Of the `genes` that passed the `filters`.
     pub fn new(genes: Vec<Gene>, filters: &[Filter]) -> Self {
         let genes = grouped(genes);
-        let pool = Pool::new(&genes);
+        let trimmed = seem_trimmed(&genes);
+        let pool = Pool::new(&genes, &trimmed);
         let mut members: BTreeMap<Option<&str>, Vec<Gene>> = BTreeMap::new();
         genes.iter().for_each(|gene| members.entry(gene.group).or_default().push(*gene));
         let mut outliers = members.remove(&None).map_or(Vec::new(), |loose| pool.outliers(&loose));
         let mut groups = Vec::new();
         for (name, members) in members {
-            let pool = Pool::new(&members);
+            let pool = Pool::new(&members, &trimmed);
             outliers.extend(pool.outliers(&members));
             groups.push(Group { name: name.unwrap_or_default().to_owned(), datasets: members.len(), pool });
         }

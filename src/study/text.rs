@@ -1,6 +1,6 @@
 //! What a study shows, in words.
 
-use super::{Comparison, Pooled, Summary};
+use super::{Comparison, Group, Pooled, Summary};
 use crate::model::{Family, Measure};
 use crate::report::Interval;
 use crate::wording::{count, counted, list, percent};
@@ -35,11 +35,25 @@ impl Pooled {
     }
 }
 
+impl Group {
+    /// Its name, and how many of its data sets count for the measure, unless all do.
+    fn counted_for(&self, measure: Measure) -> String {
+        match &self.pool.pooled.estimates[measure] {
+            Some(estimate) if estimate.datasets < self.pool.shares_from => {
+                format!("{} ({} of its {})", self.name, count(estimate.datasets), counted(self.datasets, "data set"))
+            }
+            _ => self.name.clone(),
+        }
+    }
+}
+
 impl Comparison {
     /// If the interval excludes 1. The larger group comes first.
-    fn difference(&self, measure: Measure) -> Option<String> {
+    fn difference(&self, measure: Measure, groups: &[Group]) -> Option<String> {
         let ratio = self.ratios[measure].filter(|ratio| !ratio.holds(1.0))?;
-        let [first, second] = &self.groups;
+        let named = |name: &String| groups.iter().find(|group| group.name == *name);
+        let [first, second] = self.groups.each_ref().map(|name| named(name).map(|group| group.counted_for(measure)));
+        let (first, second) = first.zip(second)?;
         let (ratio, larger, smaller) =
             if ratio.low > 1.0 { (ratio, first, second) } else { (ratio.inverse(), second, first) };
         let (subject, scale) = match measure {
@@ -64,11 +78,24 @@ impl Summary {
             return "Pooling takes two or more data sets that fit, run by the calibrated method.".into();
         }
         let sentences = [Some(pooled.bias_sentence()), pooled.size_sentence(), self.law_sentence()];
-        let basis = format!(
-            "This rests on {}, and the brackets hold 95% intervals.",
-            counted(self.pool.shares_from, "data set")
-        );
-        sentences.into_iter().flatten().chain(self.group_sentences()).chain([basis]).collect::<Vec<_>>().join(" ")
+        sentences
+            .into_iter()
+            .flatten()
+            .chain(self.group_sentences())
+            .chain([self.basis()])
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    fn basis(&self) -> String {
+        let all = self.pool.shares_from;
+        let on_fewer = |measure: Measure| {
+            let own = self.pool.pooled.estimates[measure].as_ref()?.datasets;
+            (own < all).then(|| format!("the {} on {}", measure.label(), count(own)))
+        };
+        let fewer = list(Measure::MAIN.into_iter().filter_map(on_fewer));
+        let but = if fewer.is_empty() { fewer } else { format!(", but {fewer}") };
+        format!("This rests on {}{but}. The brackets hold 95% intervals.", counted(all, "data set"))
     }
 
     fn law_sentence(&self) -> Option<String> {
@@ -85,7 +112,8 @@ impl Summary {
     fn group_sentences(&self) -> Vec<String> {
         const MOST_SHOWN: usize = 4;
         let pairs = || self.comparisons.iter().flat_map(|pair| Measure::MAIN.map(|measure| (pair, measure)));
-        let mut sentences: Vec<String> = pairs().filter_map(|(pair, measure)| pair.difference(measure)).collect();
+        let mut sentences: Vec<String> =
+            pairs().filter_map(|(pair, measure)| pair.difference(measure, &self.groups)).collect();
         let differences = sentences.len();
         sentences.truncate(MOST_SHOWN);
         if let [pair] = &self.comparisons[..] {
@@ -115,7 +143,7 @@ impl Summary {
 
     /// Where their units differ, so that no ratio is given.
     fn lengths_by_group(&self) -> Option<String> {
-        let length = |group: &super::Group| Some(format!("{} in {}", group.pool.pooled.length_text()?, group.name));
+        let length = |group: &Group| Some(format!("{} in {}", group.pool.pooled.length_text()?, group.name));
         let lengths: Vec<String> = self.groups.iter().filter_map(length).collect();
         (!lengths.is_empty()).then(|| {
             format!(
@@ -143,7 +171,7 @@ impl Summary {
     /// Which data sets were left out of what. A group adds what the whole study's notes cannot tell.
     pub fn notes(&self) -> Vec<String> {
         let whole = &self.pool.pooled;
-        let of_group = |group: &super::Group| {
+        let of_group = |group: &Group| {
             let missing = Measure::MAIN.into_iter().filter(|&measure| group.pool.pooled.estimates[measure].is_none());
             let missing: Vec<String> = missing.map(Measure::label).collect();
             let why = match group.pool.pooled.alphabet {

@@ -79,6 +79,7 @@ test("two tabs share the recent runs, of which any two are compared, saved or fo
   await click(first, ".forget-run");
   await second.bringToFront();
   await says(second, ".recent summary", /\(1\)/);
+  await says(second, ".infer .error", /Another tab has forgotten this run/);
   assert.ok(await second.$(".verdict"));
 });
 
@@ -121,6 +122,9 @@ test("what is typed runs, or keeps the run from starting", async () => {
     [null, "seed"],
   );
   await retype(page, ".infer [name=seed]", "12,345");
+  await retype(page, "[name=root_length]", "1,500");
+  await says(page, ".priors .error", /reads as one number/);
+  await retype(page, "[name=root_length]", " ");
   await click(page, "#run");
   const typed = {
     method: "calibrated",
@@ -141,6 +145,29 @@ test("what is typed runs, or keeps the run from starting", async () => {
   assert.deepEqual(await settingsOf(page), { ...typed, seed: 7 });
 });
 
+test("text in a box holds the run back, and once used is not lost to an example", async () => {
+  const page = await visit((await host()).url);
+  const wouldAsk = () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  await upload(page, "#alignment", `${examples}/zipf.fasta`, `${examples}/zipf.nwk`);
+  await click(page, ".tree .paste");
+  assert.equal(await wouldAsk(), false);
+  await page.type(".tree textarea:not([hidden])", readFileSync(`${examples}/zipf.nwk`, "utf8"));
+  await click(page, "#run");
+  assert.deepEqual(
+    [await page.$(".progress, .verdict"), await page.evaluate(() => document.activeElement.tagName), await wouldAsk()],
+    [null, "TEXTAREA", true],
+  );
+  await click(page, ".tree .accept");
+  await click(page, "#example-geometric");
+  await click(page, ".undo");
+  await says(page, ".tree .name", /pasted-tree/);
+
+  await page.select(".infer [name=effort]", "thorough");
+  await click(page, "#run");
+  await click(page, "#example-geometric");
+  await page.waitForSelector(".cancelled");
+});
+
 test("priors that a follow-up widened stay with their data", async () => {
   const page = await visit((await host()).url);
   await page.click(".priors summary");
@@ -148,9 +175,9 @@ test("priors that a follow-up widened stay with their data", async () => {
   await runExample(page, "zipf");
   await click(page, ".wider");
   await page.waitForSelector("#comparison");
-  assert.notEqual(await valueIn(page, "[name=total_rate]"), "0.0001, 0.02");
+  assert.notEqual(await valueIn(page, "[name=total_rate]"), "0.0001 to 0.02");
   await click(page, "#example-geometric");
-  assert.equal(await valueIn(page, "[name=total_rate]"), "0.0001, 0.02");
+  assert.equal(await valueIn(page, "[name=total_rate]"), "0.0001 to 0.02");
 });
 
 test("on a phone a file is taken anywhere, progress and errors come into view, and terms explain themselves", async () => {
@@ -169,6 +196,9 @@ test("on a phone a file is taken anywhere, progress and errors come into view, a
   assert.ok(await isInView(page, ".progress"));
   assert.match(await text(page, ".methods"), /zipf.fasta pasted-tree.txt.*\n# The page made/);
   assert.ok((await download(page, ".save-all")).includes("inputs/pasted-tree.txt"));
+  await drop(page, ".methods", `${examples}/zipf.nwk`);
+  await says(page, ".tree .name", /zipf.nwk/);
+  assert.ok(await isInView(page, ".infer .card"));
 
   for (const open of [(term) => page.hover(term), (term) => page.focus(term), (term) => page.tap(term)]) {
     await open(".law .term");

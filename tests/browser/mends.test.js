@@ -27,6 +27,7 @@ test("a row is paired with a tip, as the command pairs it", async () => {
   const page = await bring(folder);
   await assertUsable(page);
   await page.select("[name=pair-with]", "Mouse");
+  await click(page, ".mends .pair");
   const native = indelscope(
     folder,
     "infer",
@@ -42,8 +43,7 @@ test("a row is paired with a tip, as the command pairs it", async () => {
 
 test("a duplicate is renamed or left out, and the report says so", async () => {
   const page = await bring(`${inputs}/duplicate-names`);
-  await page.type("[name=new-name]", "Yak");
-  await click(page, ".rename");
+  await page.type("[name=new-name]", "Yak\n");
   assert.match(JSON.parse(await report(page)).warnings.join(" "), /second Bos_taurus, on line 13, was renamed Yak/);
   await upload(page, "#alignment", `${inputs}/duplicate-names/alignment.fasta`);
   await click(page, ".leave-out");

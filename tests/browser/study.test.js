@@ -214,6 +214,44 @@ test("neither a second batch, a cancelled rerun nor another tab's Forget loses a
   assert.deepEqual(await download(page, ".summary .save-all"), readFileSync(`${folder}/study.zip`));
 });
 
+test("typed groups outlast a reload, their files coming again, and another tab", async () => {
+  const folder = mkdtempSync(`${tmpdir()}/indelscope-`);
+  const archive = smallArchive(folder);
+  writeFileSync(`${folder}/groups.csv`, "b,first\nc,first\n");
+  const bring = (page) => upload(page, "#study-files", archive, `${folder}/groups.csv`);
+  const box = ".datasets tbody tr:last-child [name=group]";
+  const shows = (page, group) =>
+    page.waitForFunction((box, group) => document.querySelector(box)?.value === group, { polling: 50 }, box, group);
+  const { url } = await host();
+  const page = await visit(`${url}#study`);
+  await page.waitForSelector("#study-files");
+  await bring(page);
+  await shows(page, "first");
+  await set(page, box, "mine");
+
+  const other = await visit(`${url}#study`);
+  await shows(other, "mine");
+  await other.waitForSelector(".needs-files");
+  await set(other, box, "Ours");
+  await page.bringToFront();
+  await shows(page, "Ours");
+
+  await page.reload();
+  await shows(page, "Ours");
+  await bring(page);
+  await page.select(".study [name=effort]", "quick");
+  await click(page, "#run-study");
+  await finished(page, 3, 1);
+  await shows(page, "Ours");
+  assert.equal(await page.$(".shelf"), null);
+
+  writeFileSync(`${folder}/groups.csv`, "b,second\nc,second\n");
+  await bring(page);
+  await shows(page, "second");
+  await click(page, ".show-study");
+  await shows(page, "Ours");
+});
+
 const archive = process.env.INDELSCOPE_ARCHIVE;
 test("the yeast archive gives the command's 67 reports", { skip: !archive }, async () => {
   const page = await visit(`${(await host()).url}#study`);

@@ -78,7 +78,7 @@ test("the command's files open without computing, and a rerun bears them out", a
   await upload(page, "#alignment", `${folder}/run.indelscope`);
   await click(page, ".check");
   assert.match(await text(page, ".checked"), /gave the saved result/);
-  assert.equal(await page.$eval("[name=total_rate]", (input) => input.value), "0.001, 0.2");
+  assert.equal(await page.$eval("[name=total_rate]", (input) => input.value), "0.001 to 0.2");
   writeFileSync(
     `${folder}/new.json`,
     readFileSync(`${folder}/report.json`, "utf8").replace('"format": 1', '"format": 9'),

@@ -21,7 +21,8 @@ fn names_stay_text_in_the_html_report() {
     });
     let html = export::html(&run(&Dataset::read(&alignment, &tree).unwrap(), Effort::Quick));
     assert!(html.contains("&lt;script&gt;") && !html.contains("<script") && !html.contains("<img"));
-    assert_eq!((html.matches("<svg").count(), html.matches("Wygoda E, ").count()), (9, 1));
+    // Each figure comes wide and narrow.
+    assert_eq!((html.matches("<svg").count(), html.matches("Wygoda E, ").count()), (2 * 9, 1));
 }
 
 fn parameters(family: Family, [insertion_shape, deletion_shape]: [f64; 2]) -> Parameters {

@@ -79,7 +79,7 @@ fn bad_input_is_refused() {
         (">a\nACGT\n>b\nACGT\n>c\nACGT".into(), "", "a, b and c. Choose two"),
         (">a\nACGT\n>b\nACGT\n>c\nACGT".into(), "--pair a z", "z names no single sequence"),
         (">a\nAC%GT\n>b\nACGT".into(), "", "line 1: sequence a has '%'"),
-        (">a\n>b\nACGT".into(), "", "taxon a has no residues"),
+        (">a\n>b\nACGT".into(), "", "sequence a has no residues"),
         (">a\nMKWF\n>b\nACGT".into(), "--matrix dna", "no nucleotide residue"),
         (format!(">a\n{}\n>b\n{}", "ACGT".repeat(20), "MKWF".repeat(20)), "", "a is DNA, but b is protein"),
         (format!(">a\n{0}\n>b\n{0}", "ACGT".repeat(5_000)), "", "past the limit"),

@@ -64,9 +64,28 @@ fn trimmed_genes_do_not_pull_the_bias_even_where_each_is_too_small_to_show_it() 
     let alone = study_of(&trimmed).summary(&[]);
     assert!(pooled(&alone, Measure::DeletionBias).is_none() && pooled(&alone, Measure::MeanDeletionLength).is_some());
     assert!(alone.notes().iter().any(|note| note.contains("trimming")));
-    let mixed = study_of(ALIKE.iter().chain(&trimmed)).summary(&[]);
+    let mut study = study_of(ALIKE.iter().chain(&trimmed));
+    let mixed = study.summary(&[]);
     let (bias, counted) = pooled(&mixed, Measure::DeletionBias).unwrap();
     assert!(counted <= ALIKE.len() && is_near(bias, 2.0), "{counted}: {bias:?}");
+    assert!(mixed.paragraph().contains(&format!("the deletion bias on {counted}")));
+
+    // A group of the unrecognised ones is no less trimmed.
+    let unnoticed = (ALIKE.len()..).zip(&trimmed).filter(|(_, report)| !report.input.trimmed);
+    study.set_group(&Vec::from_iter(unnoticed.map(|(index, _)| format!("g{index}")).take(4)), "small").unwrap();
+    let group = &study.summary(&[]).groups[0];
+    assert!(group.datasets >= 2 && group.pool.pooled.estimates.deletion_bias.is_none());
+}
+
+#[test]
+fn where_most_genes_were_projected_the_rest_give_no_bias_and_its_export_says_so() {
+    let mut reports = ALIKE[..12].to_vec();
+    reports[..9].iter_mut().for_each(|report| report.input.trimmed = true);
+    let study = study_of(&reports);
+    let summary = study.summary(&[]);
+    assert!(pooled(&summary, Measure::DeletionBias).is_none());
+    let files = indelscope::export::study::for_simulators(&study, &summary);
+    assert_eq!(files.iter().filter(|(_, text)| text.contains("assumed equal")).count(), 2);
 }
 
 #[test]

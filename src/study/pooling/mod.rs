@@ -6,11 +6,13 @@ mod hierarchy;
 mod prior;
 mod reading;
 mod selection;
+mod trimming;
 
 pub use comparison::Comparison;
 pub use gap_counts::GapCount;
 pub use reading::Reading;
 pub(super) use selection::prevailing_alphabet;
+pub(super) use trimming::seem_trimmed;
 
 use super::Digest;
 use super::shares::shares;
@@ -23,6 +25,7 @@ use hierarchy::Hierarchy;
 use prior::LengthPriors;
 use selection::Selection;
 use serde::Serialize;
+use trimming::Trimmed;
 
 /// About this share of studies names a gene wrongly as one that disagrees.
 const FALSE_ALARMS: f64 = 0.05;
@@ -107,8 +110,8 @@ pub struct Outlier {
 }
 
 impl Pool {
-    pub(super) fn new(genes: &[Gene]) -> Self {
-        let selection = Selection::new(genes);
+    pub(super) fn new(genes: &[Gene], trimmed: &Trimmed) -> Self {
+        let selection = Selection::new(genes, trimmed);
         let probabilities: Vec<[f64; 3]> =
             selection.believed.iter().map(|gene| gene.digest.families.values()).collect();
         let shares = (!probabilities.is_empty()).then(|| shares(&probabilities));

@@ -1,13 +1,12 @@
 //! Which genes count for which measure, and what is said of those that do not.
 
-use super::Gene;
+use super::{Gene, Trimmed};
 use crate::alphabet::Alphabet;
 use crate::input::Root;
 use crate::model::{Family, Measure};
 use crate::numeric::share;
 use crate::report::{AlignerChoice, Method};
 use crate::study::Digest;
-use crate::summary::statistics::{COLUMNS, COLUMNS_BY_GAPS, LONGEST};
 use crate::wording::{counted, list};
 
 /// Rates and lengths are pooled in an alphabet that at least this share of the genes have.
@@ -18,29 +17,10 @@ pub(super) struct Selection<'a> {
     pub believed: Vec<Gene<'a>>,
     /// That of the rates and lengths.
     pub alphabet: Option<Alphabet>,
-    /// Whether genes that could be trimmed are taken to be so.
-    suspects_trimming: bool,
+    seem_trimmed: &'a Trimmed<'a>,
     /// The share of the genes that seem trimmed.
     pub trimmed: f64,
     pub notes: Vec<String>,
-}
-
-/// A trimmer leaves no column with one residue, and a projection leaves one row without gaps.
-fn could_be_trimmed(digest: &Digest) -> bool {
-    let statistics = &digest.input.statistics;
-    statistics[COLUMNS_BY_GAPS + 3] == 0.0 || statistics[LONGEST] == statistics[COLUMNS]
-}
-
-/// A gene with few indels cannot show that it was trimmed, and then reads as if it had only deletions. Its study can.
-fn shows_trimming(genes: &[Gene]) -> bool {
-    /// Up to 3% of untrimmed genes are taken for trimmed.
-    const RECOGNISED: f64 = 0.08;
-    /// Of untrimmed genes with this many gaps, at most about half could be trimmed.
-    const GAPS: f64 = 6.0;
-    let recognised = genes.iter().filter(|gene| gene.digest.input.trimmed).count();
-    let telling: Vec<&Gene> = genes.iter().filter(|gene| gene.digest.input.unique_gaps() >= GAPS).collect();
-    (recognised >= 3 && recognised as f64 >= RECOGNISED * genes.len() as f64)
-        || (telling.len() >= 8 && share(&telling, |gene| could_be_trimmed(gene.digest)) >= 0.95)
 }
 
 /// On genes with ragged ends, the mean lengths of that release are threefold too long.
@@ -54,22 +34,17 @@ pub(in crate::study) fn prevailing_alphabet(genes: &[Gene]) -> Option<Alphabet> 
 }
 
 impl<'a> Selection<'a> {
-    pub(super) fn new(genes: &[Gene<'a>]) -> Self {
+    pub(super) fn new(genes: &[Gene<'a>], seem_trimmed: &'a Trimmed) -> Self {
         let believed: Vec<Gene> = genes.iter().copied().filter(Gene::is_believed).collect();
-        let mut selection = Self {
-            alphabet: prevailing_alphabet(&believed),
-            suspects_trimming: shows_trimming(&believed),
-            believed,
-            trimmed: 0.0,
-            notes: Vec::new(),
-        };
+        let mut selection =
+            Self { alphabet: prevailing_alphabet(&believed), seem_trimmed, believed, trimmed: 0.0, notes: Vec::new() };
         selection.trimmed = share(&selection.believed, |gene| selection.is_trimmed(gene));
         selection.notes = selection.explain(genes);
         selection
     }
 
     fn is_trimmed(&self, gene: &Gene) -> bool {
-        gene.digest.input.trimmed || (self.suspects_trimming && could_be_trimmed(gene.digest))
+        self.seem_trimmed.contains(gene.name)
     }
 
     /// Trimmed genes say less, and less surely, of the total rate and the mean length. They count only where few others do.

@@ -10,6 +10,7 @@ mod files;
 mod gaps;
 mod infer;
 mod job;
+mod session;
 mod storage;
 mod study;
 

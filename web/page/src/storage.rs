@@ -25,6 +25,17 @@ pub struct Change {
     pub put: Vec<(String, JsValue)>,
 }
 
+pub struct Changed {
+    pub was_cleared: bool,
+    /// Whether it was this tab that changed it.
+    pub is_own: bool,
+}
+
+thread_local! {
+    /// Tells this tab from the others.
+    static TAB: JsValue = js_sys::Math::random().into();
+}
+
 impl Store {
     async fn begin(self, mode: TransactionMode) -> Stored<(Transaction, ObjectStore)> {
         let mut request = Factory::new()?.open(self.database, Some(1))?;
@@ -71,20 +82,24 @@ impl Store {
             return Err("it is full".into());
         }
         if let Ok(channel) = BroadcastChannel::new(self.database) {
-            let _ = channel.post_message(&clear.into());
+            let _ = channel.post_message(&TAB.with(|tab| js_sys::Array::of2(&clear.into(), tab)));
             channel.close();
         }
         Ok(())
     }
 }
 
-/// Calls back whenever any tab has changed the store, with whether it was cleared.
+/// Calls back whenever any tab has changed the store.
 #[hook]
-pub fn use_changes(store: Store, on_change: Callback<bool>) {
+pub fn use_changes(store: Store, on_change: Callback<Changed>) {
     use_effect_with((store, on_change), |(store, on_change)| {
         let on_change = on_change.clone();
         let listening = BroadcastChannel::new(store.database).map(|channel| {
-            let tell = move |event: &Event| on_change.emit(event.unchecked_ref::<MessageEvent>().data().is_truthy());
+            let tell = move |event: &Event| {
+                let message = js_sys::Array::from(&event.unchecked_ref::<MessageEvent>().data());
+                let is_own = TAB.with(|tab| message.get(1) == *tab);
+                on_change.emit(Changed { was_cleared: message.get(0).is_truthy(), is_own });
+            };
             (EventListener::new(&channel, "message", tell), channel)
         });
         move || listening.into_iter().for_each(|(_, channel)| channel.close())

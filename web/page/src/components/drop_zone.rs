@@ -30,6 +30,15 @@ fn take(event: &DragEvent, receiver: &Receiver) -> bool {
     true
 }
 
+/// The first card of the shown tab says what became of the files.
+fn reveal_form() {
+    gloo_utils::document()
+        .query_selector("main > :not([hidden]) .card")
+        .iter()
+        .flatten()
+        .for_each(super::notice::reveal);
+}
+
 #[component]
 pub fn DropZone(DropZoneProps { on_files, tabs, children }: &DropZoneProps) -> Html {
     let dragging = use_state_eq(|| false);
@@ -47,8 +56,8 @@ pub fn DropZone(DropZoneProps { on_files, tabs, children }: &DropZoneProps) -> H
         let listeners = [
             listen("dragover", |event, _, _| event.prevent_default()),
             listen("drop", |event, on_files, tab| {
-                if take(event, on_files) && address::shown_tab() != tab {
-                    address::go_to(tab);
+                if take(event, on_files) {
+                    if address::shown_tab() == tab { reveal_form() } else { address::go_to(tab) }
                 }
             }),
         ];
@@ -60,8 +69,11 @@ pub fn DropZone(DropZoneProps { on_files, tabs, children }: &DropZoneProps) -> H
     };
     let leave = hover(false);
     let on_files = on_files.clone();
+    let is_whole_tab = !tabs.is_empty();
     let ondrop = move |event: DragEvent| {
-        take(&event, &on_files);
+        if take(&event, &on_files) && is_whole_tab {
+            reveal_form();
+        }
         leave(event);
     };
     html! {

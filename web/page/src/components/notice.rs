@@ -3,16 +3,19 @@
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
-/// The element that gets this reference comes into view, by the least scrolling, whenever `news` changes.
+/// By the least scrolling.
+pub fn reveal(element: &Element) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+/// The element that gets this reference comes into view whenever `news` changes.
 #[hook]
 pub fn use_revealed<T: PartialEq + 'static>(news: T) -> NodeRef {
     let node = use_node_ref();
     use_effect_with((node.clone(), news), |(node, _)| {
-        let options = ScrollIntoViewOptions::new();
-        options.set_block(ScrollLogicalPosition::Nearest);
-        node.cast::<Element>()
-            .iter()
-            .for_each(|element| element.scroll_into_view_with_scroll_into_view_options(&options));
+        node.cast::<Element>().iter().for_each(reveal);
     });
     node
 }

@@ -63,7 +63,7 @@ pub fn SettingsForm(Props { settings, disabled, on_change, children }: &Props) -
 
 #[component]
 pub fn PriorsForm(Props { settings, disabled, on_change, .. }: &Props) -> Html {
-    let text = |[low, high]: [f64; 2]| format!("{low}, {high}");
+    let text = |[low, high]: [f64; 2]| format!("{low} to {high}");
     let range = |quantity: Quantity| {
         let value = settings.priors.get(&quantity).copied().map(text).unwrap_or_default();
         let placeholder = match quantity {
@@ -75,6 +75,9 @@ pub fn PriorsForm(Props { settings, disabled, on_change, .. }: &Props) -> Html {
         let take = Callback::from(move |typed: String| {
             let mut changed = settings.clone();
             changed.priors.remove(&quantity);
+            if indelscope::typed::decimal(&typed).is_ok() {
+                return Err("it reads as one number. Write two, as in “100 to 500”".into());
+            }
             if !typed.trim().is_empty() {
                 changed.priors.insert(quantity, quantity.parse_range(&typed).map_err(|problem| problem.to_string())?);
             }

@@ -61,7 +61,7 @@ pub fn Typed(Props { label, name, value, class, placeholder, inputmode, take }: 
     }
 }
 
-/// For a button that starts a run. If a setting of its tab is mistyped, the click leads there instead.
+/// For a button that starts a run. If its tab has a mistyped setting or unused text, the click leads there instead.
 pub fn unless_mistyped(run: &Callback<()>) -> Callback<MouseEvent> {
     let run = run.clone();
     Callback::from(move |_| {
@@ -71,9 +71,9 @@ pub fn unless_mistyped(run: &Callback<()>) -> Callback<MouseEvent> {
     })
 }
 
-/// Returns whether the shown tab has such a setting.
+/// Returns whether the shown tab has such a box.
 pub fn lead_to_mistyped() -> bool {
-    let selector = "main > :not([hidden]) .settings [aria-invalid=true]";
+    let selector = "main > :not([hidden]) :is(.settings [aria-invalid=true], textarea.unused:not([hidden]))";
     let Ok(Some(input)) = gloo_utils::document().query_selector(selector) else { return false };
     let fold: Option<Element> = input.closest("details").ok().flatten();
     fold.iter().for_each(|fold| fold.unchecked_ref::<HtmlDetailsElement>().set_open(true));

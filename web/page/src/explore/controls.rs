@@ -1,6 +1,7 @@
 //! The Explore tab's sliders and choices.
 
 use crate::components::fields::{choice, field, slider};
+use crate::session;
 use indelscope::alphabet::Alphabet;
 use indelscope::explore::{MEAN_LENGTHS, RATES, ROOT_LENGTHS, Setup, TREES};
 use indelscope::model::Family;
@@ -9,6 +10,7 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 const STARTING_TREE: &str = "((human:0.1,mouse:0.3):0.1,(chicken:0.3,frog:0.4):0.1);";
+const OWN_TREE: &str = "indelscope own tree 1";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -22,11 +24,12 @@ pub fn Controls(Props { setup, on_change }: &Props) -> Html {
         slider(label, ends, step, value, value.to_string(), field(setup, on_change, set))
     };
     let is_own = TREES.iter().all(|tree| tree.0 != setup.tree);
-    let last_own = use_mut_ref(|| STARTING_TREE.to_owned());
+    let last_own = use_mut_ref(|| session::read(OWN_TREE).unwrap_or(STARTING_TREE.to_owned()));
     if is_own {
         last_own.replace(setup.tree.clone());
     }
     let last_own = last_own.borrow().clone();
+    use_effect_with(last_own.clone(), |tree| session::write(OWN_TREE, tree));
     let own = (last_own.as_str(), "your own…");
     let trees =
         TREES.map(|tree| (tree.0, tree.1)).into_iter().chain([own]).map(|(tree, label)| (tree.to_owned(), label));

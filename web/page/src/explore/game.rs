@@ -2,12 +2,16 @@
 
 use crate::components::fields::choice;
 use crate::components::{FigureCard, Shared};
+use crate::session;
 use indelscope::explore::game::{Round, SIZES, moral};
 use indelscope::model::Family;
 use indelscope::plot::explore::GAME;
 use indelscope::wording::capitalised;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use yew::prelude::*;
+
+const SCORES: &str = "indelscope scores 1";
 
 #[derive(Clone)]
 struct Play {
@@ -18,7 +22,7 @@ struct Play {
 }
 
 /// Rounds at one size.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 struct Score {
     played: u32,
     won: u32,
@@ -44,7 +48,8 @@ impl Play {
 
 #[component]
 pub fn Game() -> Html {
-    let play = use_state(|| Play::deal(SIZES[0], BTreeMap::new()));
+    let play = use_state(|| Play::deal(SIZES[0], session::read(SCORES).unwrap_or_default()));
+    use_effect_with(play.scores.clone(), |scores| session::write(SCORES, scores));
     let answer = play.round.answer();
     let moral = use_memo(!play.scores.is_empty(), |&has_played| has_played.then(moral));
     let handle = play.clone();

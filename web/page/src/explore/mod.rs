@@ -6,6 +6,7 @@ mod lesson;
 
 use crate::address;
 use crate::components::{FigureCard, Shared, TableCard, Viewer, error};
+use crate::session;
 use controls::Controls;
 use game::Game;
 use gloo_timers::callback::Timeout;
@@ -18,6 +19,8 @@ use yew::prelude::*;
 
 /// Safari refuses more than a few changes of address a second.
 const ADDRESS_DELAY_MS: u32 = 350;
+/// For a reload while the address names another tab.
+const SETUP: &str = "indelscope explore 1";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -30,12 +33,14 @@ pub fn ExploreTab(Props { query }: &Props) -> Html {
     let read = |query: &Option<Shared<String>>| {
         query.as_deref().filter(|query| !query.is_empty()).map(|query| Setup::from_query(query))
     };
-    let setup = use_state_eq(|| read(query).and_then(Result::ok).unwrap_or_default());
+    let kept = || session::read(SETUP).map(|query: String| Setup::from_query(&query));
+    let setup = use_state_eq(|| read(query).or_else(kept).and_then(Result::ok).unwrap_or_default());
     use_effect_with(query.clone(), {
         let setup = setup.setter();
         move |query| read(query).into_iter().flatten().for_each(|addressed| setup.set(addressed))
     });
     use_effect_with(((*setup).clone(), query.clone()), |(setup, query)| {
+        session::write(SETUP, &setup.to_query());
         let fragment = format!("#explore?{}", setup.to_query());
         let timer = query.as_ref().map(|_| Timeout::new(ADDRESS_DELAY_MS, move || address::replace(&fragment)));
         move || drop(timer)

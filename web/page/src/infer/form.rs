@@ -1,6 +1,7 @@
 //! What the next run will be made of. A result has its own copy, so that nothing done here can touch it.
 
 use crate::components::Shared;
+use indelscope::export::PASTED;
 use indelscope::formats::{Content, File};
 use indelscope::model::Quantity;
 use indelscope::report::Settings;
@@ -72,6 +73,16 @@ impl Form {
 
     pub fn holds(&self, inputs: &Inputs) -> bool {
         self.alignment.as_deref() == Some(&inputs.alignment) && self.tree.as_deref() == inputs.tree.as_ref()
+    }
+
+    /// Whether a text that was pasted or mended here, and so may exist nowhere else, is gone from the `later` form.
+    pub fn loses_text_to(&self, later: &Self) -> bool {
+        let is_made_here = |file: &Shared<File>| {
+            file.name.starts_with(PASTED)
+                || self.choices.settings.edits.iter().any(|edit| edit.contains(&format!("giving {}", file.name)))
+        };
+        let is_lost = |role: Role| self.file(role).is_some_and(is_made_here) && self.file(role) != later.file(role);
+        is_lost(Role::Alignment) || is_lost(Role::Tree)
     }
 
     /// As a run had them.

@@ -5,6 +5,7 @@
 use super::form::{Choices, Form};
 use super::state::Finished;
 use crate::components::Shared;
+use crate::session;
 use crate::storage::{Change, Store, Stored};
 use indelscope::formats::File;
 use indelscope::report::Report;
@@ -57,7 +58,7 @@ pub async fn keep(finished: &Finished) -> Stored<()> {
         key: key(report),
         name: report.input.alignment_file.clone(),
         verdict: report.verdict.label().into(),
-        settings: report.settings.text(),
+        settings: format!("{}; {}", report.input.tree_text(), report.settings.text()),
         time: js_sys::Date::now(),
     };
     let older = list().await?.into_iter().filter(|other| other.key != line.key).skip(MOST_RUNS - 1);
@@ -85,7 +86,7 @@ pub async fn forget(key: Option<&str>) -> Stored<()> {
         .await
 }
 
-/// What one tab shows. The browser drops it when the tab is closed.
+/// What one tab shows.
 #[derive(Serialize, Deserialize)]
 pub struct Session {
     /// The key of its result.
@@ -96,23 +97,23 @@ pub struct Session {
 }
 
 impl Session {
+    pub fn has_room_for(form: &Form) -> bool {
+        form.alignment.iter().chain(&form.tree).map(|file| file.bytes.len()).sum::<usize>() <= MOST_SESSION_BYTES
+    }
+
     pub fn new(form: &Form, shown: Option<&Report>) -> Self {
         let files = [&form.alignment, &form.tree];
-        let size: usize = files.into_iter().flatten().map(|file| file.bytes.len()).sum();
         let as_text = |file: &File| [file.name.clone(), file.bytes.iter().copied().map(char::from).collect()];
-        let files = (size <= MOST_SESSION_BYTES).then(|| files.map(|file| file.as_deref().map(as_text)));
+        let files = Self::has_room_for(form).then(|| files.map(|file| file.as_deref().map(as_text)));
         Self { shown: shown.map(key), choices: form.choices.clone(), files }
     }
 
-    /// Where the browser refuses, a reload starts afresh.
     pub fn write(&self) {
-        if let (Ok(Some(storage)), Ok(text)) = (gloo_utils::window().session_storage(), serde_json::to_string(self)) {
-            let _ = storage.set_item(SESSION, &text);
-        }
+        session::write(SESSION, self);
     }
 
     pub fn read() -> Option<Self> {
-        serde_json::from_str(&gloo_utils::window().session_storage().ok()??.get_item(SESSION).ok()??).ok()
+        session::read(SESSION)
     }
 
     pub fn into_form(self) -> Option<Form> {

@@ -79,19 +79,18 @@ fn build_tree(props: &Props, why: &str) -> Html {
 fn pair_or_leave_out(props: &Props, rows: &[String], spare_tips: &[String], are_few: bool) -> Html {
     let leave_out = |rows: Vec<String>| adjusting(props, move |settings, _| settings.exclude.extend_from_slice(&rows));
     let one = |row: &String| {
-        let tips = spare_tips.iter().map(|tip| (Some(tip.clone()), tip.as_str()));
         let on_tip = adjusting(props, {
             let row = row.clone();
-            move |settings, tip: Option<String>| {
+            move |settings, tip: String| {
                 settings.pairs.retain(|[other, _]| *other != row);
-                settings.pairs.extend(tip.map(|tip| [row.clone(), tip]));
+                settings.pairs.push([row.clone(), tip]);
             }
         });
         html! {
             <div class="row" key={row.clone()}>
                 <strong>{ row }</strong>
                 if !spare_tips.is_empty() {
-                    { choice("Pair with", [(None, "a tip…")].into_iter().chain(tips), &None, on_tip) }
+                    <TipChooser tips={spare_tips.to_vec()} {on_tip} />
                 }
                 <button class="leave-out" onclick={leave_out(vec![row.clone()])}>{ "Leave it out" }</button>
             </div>
@@ -107,6 +106,26 @@ fn pair_or_leave_out(props: &Props, rows: &[String], spare_tips: &[String], are_
                 <div><button class="go-on" onclick={leave_out(rows.to_vec())}>{ format!("Go on without {all}") }</button></div>
             }
             { build_tree(props, "lacked some of the rows") }
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct TipProps {
+    tips: Vec<String>,
+    on_tip: Callback<String>,
+}
+
+/// With a button of its own, since arrow keys choose each tip on the way to the one that is meant.
+#[component]
+fn TipChooser(TipProps { tips, on_tip }: &TipProps) -> Html {
+    let chosen = use_state(|| None::<String>);
+    let on_change = use_callback(chosen.setter(), |tip, chosen| chosen.set(Some(tip)));
+    let tip = (*chosen).clone().filter(|tip| tips.contains(tip)).unwrap_or(tips[0].clone());
+    html! {
+        <>
+            { choice("Pair with", tips.iter().map(|tip| (tip.clone(), tip)), &tip, on_change) }
+            <button class="pair" onclick={on_tip.reform(move |_| tip.clone())}>{ "Pair them" }</button>
         </>
     }
 }
@@ -128,7 +147,8 @@ fn rename(Props { error, form, dispatch, .. }: &Props, role: Role, old: &str, in
         let input = input.clone();
         let renamed = renamed.clone();
         let suggestion = suggestion.clone();
-        move |_| {
+        move |event: SubmitEvent| {
+            event.prevent_default();
             let typed = input.cast::<HtmlInputElement>().map(|input| input.value()).unwrap_or_default();
             renamed(if typed.trim().is_empty() { &suggestion } else { typed.trim() })
         }
@@ -148,10 +168,10 @@ fn rename(Props { error, form, dispatch, .. }: &Props, role: Role, old: &str, in
         }
     };
     html! {
-        <div class="row">
+        <form class="row" onsubmit={on_rename}>
             <label class="field">{ "Call the second" }<input ref={input} name="new-name" placeholder={suggestion} /></label>
-            <button class="rename" onclick={on_rename}>{ "Rename it" }</button>
-            <button class="leave-out" onclick={on_leave_out}>{ "Leave it out" }</button>
-        </div>
+            <button class="rename">{ "Rename it" }</button>
+            <button type="button" class="leave-out" onclick={on_leave_out}>{ "Leave it out" }</button>
+        </form>
     }
 }

@@ -70,6 +70,9 @@ pub fn InferTab(Props { on_send }: &Props) -> Html {
                 { examples(state.form.choices.example, &dispatch) }
                 <div class="stack tight">
                     { reading(&state, &dispatch, &on_editor) }
+                    if state.replaced.is_some() {
+                        <div><button class="undo" onclick={dispatch.reform(|_| Action::Undo)}>{ "Bring back the text that was replaced" }</button></div>
+                    }
                     { undoing(&state.form.choices.settings, &dispatch) }
                 </div>
                 { controls(&state, &dispatch) }
@@ -187,7 +190,7 @@ fn controls(state: &State, dispatch: &Callback<Action>) -> Html {
     let disabled = state.running.is_some();
     let on_change = dispatch.reform(Action::Configure);
     html! {
-        <>
+        <key={state.adoptions}>
             <div class="row controls-of-run">
                 <button id="run" class="primary" disabled={!state.can_run()} onclick={unless_mistyped(&dispatch.reform(|()| Action::Run))}>{ "Run" }</button>
                 <SettingsForm settings={settings.clone()} {disabled} on_change={&on_change}>{ reference(state, &on_change) }</SettingsForm>

@@ -4,7 +4,8 @@ use super::kept::{self, Line, MOST_RUNS, RUNS, Session};
 use super::state::{Action, Finished, State};
 use crate::components::{Shared, TableCard, error};
 use crate::files::download;
-use crate::storage::{Stored, confirm, local_time, use_changes};
+use crate::session::use_leave_warning;
+use crate::storage::{Changed, Stored, confirm, local_time, use_changes};
 use indelscope::export::REPORT;
 use indelscope::formats::table::Table;
 use indelscope::run::FILE_NAME;
@@ -33,6 +34,17 @@ pub fn use_keeping(state: &State, dispatch: &Callback<Action>) -> Option<String>
             Session::new(form, report.as_deref()).write();
         }
     });
+    use_leave_warning(state.running.is_some() || (!Session::has_room_for(&state.form) && !state.is_of_form()));
+    let on_change = use_callback((report.clone(), failure.setter()), |changed: Changed, (report, failure)| {
+        let Some(key) = report.as_deref().filter(|_| !changed.is_own).map(kept::key) else { return };
+        let failure = failure.clone();
+        spawn_local(async move {
+            if kept::list().await.is_ok_and(|lines| lines.iter().all(|line| line.key != key)) {
+                failure.set(Some("Another tab has forgotten this run. Save it before you leave.".into()));
+            }
+        });
+    });
+    use_changes(RUNS, on_change);
     use_effect_with(report, {
         let finished: Option<Finished> = state.finished.clone().filter(|finished| !finished.is_kept);
         let failure = failure.setter();
@@ -66,12 +78,13 @@ pub fn RecentRuns(Props { dispatch }: &Props) -> Html {
     let ticked = use_state_eq(Vec::<String>::new);
     let comparison = use_state(|| None::<Shared<Table>>);
     let failure = use_state_eq(|| None::<String>);
-    let refresh = use_callback(lines.setter(), |_: bool, lines| {
+    let refresh = use_callback(lines.setter(), |(), lines| {
         let lines = lines.clone();
         spawn_local(async move { lines.set(kept::list().await.unwrap_or_default()) });
     });
-    use_changes(RUNS, refresh.clone());
-    use_effect_with(refresh, |refresh| refresh.emit(false));
+    let on_change = use_callback(refresh.clone(), |_, refresh| refresh.emit(()));
+    use_changes(RUNS, on_change);
+    use_effect_with(refresh, |refresh| refresh.emit(()));
     let report = Callback::from({
         let failure = failure.setter();
         move |outcome: Stored<()>| {

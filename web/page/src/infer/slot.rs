@@ -4,6 +4,7 @@ use super::form::Role;
 use super::state::Action;
 use crate::components::{FilePicker, Shared};
 use crate::files::Brought;
+use crate::session::use_leave_warning;
 use indelscope::export::PASTED;
 use indelscope::formats::File;
 use web_sys::HtmlTextAreaElement;
@@ -60,16 +61,28 @@ pub fn Slot(Props { role, file, stand_in, editor, on_editor, on_files, dispatch 
     let edited = use_node_ref();
     let can_edit = *use_memo(file.clone(), |file| file.as_deref().is_some_and(is_editable));
     let filled_from = use_mut_ref(|| None::<Shared<File>>);
+    // Whether each box has been typed in since its text was last used.
+    let has_pasted = use_state_eq(|| false);
+    let has_edited = use_state_eq(|| false);
+    use_leave_warning(*has_pasted || *has_edited);
+    let set_edited = has_edited.setter();
     use_effect_with((*editor, file.clone(), edited.clone()), move |(editor, file, edited)| {
         if let (Editor::Editing(line), Some(area)) = (editor, edited.cast::<HtmlTextAreaElement>()) {
             if filled_from.replace(file.clone()) != *file {
                 area.set_value(&file.as_ref().and_then(|file| file.editable_text()).unwrap_or_default());
+                set_edited.set(false);
             }
             go_to_line(&area, &area.value(), *line);
         }
     });
     let is_editing = matches!(editor, Editor::Editing(_)) && can_edit;
+    let is_unused = if is_editing { &has_edited } else { &has_pasted };
+    let oninput = |typed_in: &UseStateHandle<bool>| {
+        let typed_in = typed_in.setter();
+        move |event: InputEvent| typed_in.set(!event.target_unchecked_into::<HtmlTextAreaElement>().value().is_empty())
+    };
     let accept = {
+        let is_unused = is_unused.setter();
         let area = if is_editing { edited.clone() } else { pasted.clone() };
         let old = file.clone().filter(|_| is_editing);
         let on_editor = on_editor.clone();
@@ -80,6 +93,7 @@ pub fn Slot(Props { role, file, stand_in, editor, on_editor, on_files, dispatch 
                 return dispatch.emit(Action::Refuse(format!("The box is empty, so the {name} was left as it is.")));
             }
             on_editor.emit(Editor::Closed);
+            is_unused.set(false);
             match &old {
                 Some(old) if old.editable_text().as_ref() == Some(&text) => {}
                 Some(old) => {
@@ -111,10 +125,15 @@ pub fn Slot(Props { role, file, stand_in, editor, on_editor, on_files, dispatch 
                     <button class="link remove" onclick={dispatch.reform(move |_| Action::Remove(role))}>{ "Remove" }</button>
                 }
             </div>
-            <textarea ref={pasted} hidden={!is_pasting} rows="6" spellcheck="false" aria-label={format!("Text of the {name}")} />
-            <textarea ref={edited} class="editor" hidden={!is_editing} rows="10" wrap={(role == Role::Alignment).then_some("off")} spellcheck="false" aria-label={format!("Text of the {name}, to edit")} />
+            <textarea ref={pasted} class={classes!(has_pasted.then_some("unused"))} oninput={oninput(&has_pasted)} hidden={!is_pasting} rows="6" spellcheck="false" aria-label={format!("Text of the {name}")} />
+            <textarea ref={edited} class={classes!("editor", has_edited.then_some("unused"))} oninput={oninput(&has_edited)} hidden={!is_editing} rows="10" wrap={(role == Role::Alignment).then_some("off")} spellcheck="false" aria-label={format!("Text of the {name}, to edit")} />
             if is_pasting || is_editing {
-                <div><button class="accept" onclick={accept}>{ "Use this text" }</button></div>
+                <div class="row">
+                    <button class={classes!("accept", is_unused.then_some("primary"))} onclick={accept}>{ "Use this text" }</button>
+                    if **is_unused {
+                        <span class="muted">{ "Run waits until you use it or close the box." }</span>
+                    }
+                </div>
             }
         </div>
     }

@@ -81,6 +81,10 @@ pub enum Aim {
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
     pub form: Form,
+    /// The last form whose pasted or mended text was replaced before it had been run.
+    pub replaced: Option<Form>,
+    /// Counts the times that all the settings were put back, so that their boxes start afresh.
+    pub adoptions: u32,
     pub reading: Reading,
     pub finished: Option<Finished>,
     pub running: Option<Running>,
@@ -110,6 +114,8 @@ pub enum Action {
     Restore(Option<Box<Saved>>, Option<Box<Form>>),
     /// Gives the form the result's files and settings.
     BringBack,
+    /// Gives it back the text that was replaced.
+    Undo,
     Run,
     FollowUp(FollowUp),
     Check,
@@ -155,7 +161,7 @@ impl State {
     /// The form has changed what there is to read, so any run of the old files ends.
     fn read_again(&mut self) {
         self.reading = Reading::Unknown;
-        self.running = None;
+        self.cancelled |= self.running.take().is_some();
         self.aim = None;
         let settings = for_reading(&self.form.choices.settings);
         self.request = self.form.inputs().map(|inputs| Shared::new(Request::Inspect(inputs, settings)));
@@ -165,6 +171,7 @@ impl State {
         // A run under way would follow up, or check, a result that is no longer shown.
         if self.running.take().is_some() {
             self.request = None;
+            self.cancelled = true;
         }
         self.finished = Some(finished);
         self.bring_back();
@@ -173,6 +180,7 @@ impl State {
     fn bring_back(&mut self) {
         if let Some(Finished { report, inputs: Some(inputs), .. }) = &self.finished {
             self.form.adopt(inputs, &report.settings);
+            self.adoptions += 1;
         }
     }
 
@@ -272,6 +280,7 @@ impl State {
                 form.into_iter().for_each(|form| self.form = *form);
             }
             Action::BringBack => self.bring_back(),
+            Action::Undo => self.replaced.take().into_iter().for_each(|form| self.form = form),
             Action::Run => self.start(self.form.inputs(), settings, Aim::Fresh),
             Action::FollowUp(change) => {
                 let changed = self.finished.as_ref().and_then(|finished| finished.report.follow_up(&change, &settings));
@@ -305,7 +314,11 @@ impl Reducible for State {
                 state.error = None;
                 state.cancelled = false;
                 state.aim.take_if(|_| self.running.is_none());
+                let is_mend = matches!(action, Action::Mend(..));
                 state.act(action);
+                if !is_mend && self.form.loses_text_to(&state.form) && !self.is_of_form() {
+                    state.replaced = Some(self.form.clone());
+                }
                 let [old, new] = [&self.form, &state.form];
                 let has_other_files = old.alignment != new.alignment || old.tree != new.tree;
                 if has_other_files || for_reading(&old.choices.settings) != for_reading(&new.choices.settings) {

@@ -11,7 +11,7 @@ use crate::components::fields::{field, names};
 use crate::components::{DropZone, FilePicker, PriorsForm, ProgressView, SettingsForm, Shared};
 use crate::components::{cautions, error, explained, unless_mistyped};
 use crate::engine::use_engine;
-use crate::storage::{Change, confirm, local_time, use_changes};
+use crate::storage::{Change, Changed, confirm, local_time, use_changes};
 use indelscope::study::Unpaired;
 use indelscope::wording::{count, counted, list};
 use opened::Opened;
@@ -95,6 +95,9 @@ pub fn StudyTab(Props { query }: &Props) -> Html {
                         { names("Leave out", &state.settings.exclude, field(&state.settings, &on_settings, |settings, names| settings.exclude = names)) }
                     </SettingsForm>
                 </div>
+                if state.needs_files() {
+                    <p class="muted needs-files">{ "Only the results are kept. To run this study on, or with other settings, bring its files again." }</p>
+                }
                 <PriorsForm settings={state.settings.clone()} disabled={state.running.is_some()} on_change={&on_settings} />
                 if let Some(running) = &state.running {
                     <ProgressView running={running.clone()} on_cancel={dispatch.reform(|()| Action::Cancel)} />
@@ -188,12 +191,12 @@ fn use_storage(state: &State, dispatch: &Callback<Action>) -> Keeping {
         // If the store cannot be read, the first write says so.
         spawn_local(async move { dispatch.emit(Action::Restore(store::read().await.unwrap_or_default())) });
     });
-    let has_reports = state.summary.is_some() || !state.shelf.is_empty();
+    let has_work = state.shown.is_worth_keeping() || !state.shelf.is_empty();
     let keep = Callback::from({
         let state = state.clone();
         let not_kept = not_kept.setter();
         move |()| {
-            let shown = [&state.shown].into_iter().filter(|held| held.reports().next().is_some());
+            let shown = [&state.shown].into_iter().filter(|held| held.is_worth_keeping());
             let studies: Vec<Held> = shown.chain(&state.shelf).cloned().collect();
             let dropped = state.dropped.clone();
             let not_kept = not_kept.clone();
@@ -209,11 +212,16 @@ fn use_storage(state: &State, dispatch: &Callback<Action>) -> Keeping {
         let keep = keep.clone();
         move |_| keep.emit(())
     });
-    let on_change = use_callback((not_kept.setter(), has_reports), |was_cleared: bool, (not_kept, has_reports)| {
-        if was_cleared && *has_reports {
+    let needs = (not_kept.setter(), has_work, dispatch.clone());
+    let on_change = use_callback(needs, |Changed { was_cleared, is_own }, (not_kept, has_work, dispatch)| {
+        if was_cleared && *has_work {
             not_kept.set(Some(
                 "These results were forgotten in another tab, and will be gone when this one closes.".into(),
             ));
+        } else if !is_own {
+            // Or else this tab's next write would undo the other's.
+            let dispatch = dispatch.clone();
+            spawn_local(async move { dispatch.emit(Action::Adopt(store::read_choices().await.unwrap_or_default())) });
         }
     });
     use_changes(STUDIES, on_change);
@@ -229,7 +237,7 @@ fn use_storage(state: &State, dispatch: &Callback<Action>) -> Keeping {
             });
         }
     });
-    let notice = not_kept.as_ref().filter(|_| has_reports).map(|message| {
+    let notice = not_kept.as_ref().filter(|_| has_work).map(|message| {
         html! {
             <p class="error not-kept" role="alert">{ message }{ " " }<button class="link" onclick={keep.reform(drop)}>{ "Keep them" }</button></p>
         }

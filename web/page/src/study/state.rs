@@ -1,8 +1,9 @@
 //! The Study tab's state, and every way in which it changes.
 //!
-//! A study that has a report is never replaced. It goes on the shelf when another takes its place.
+//! A study that has a report, or groups of its user's making, is never replaced. It goes on the shelf when another
+//! takes its place.
 
-use super::store::{self, Held, Known, Restored, key_of};
+use super::store::{self, Choices, Held, Known, Restored, key_of};
 use crate::components::{Running, Shared};
 use indelscope::formats::File;
 use indelscope::report::{Effort, Settings};
@@ -39,6 +40,8 @@ pub struct State {
 pub enum Action {
     /// What the store held when the page opened.
     Restore(Restored),
+    /// What the store holds, after another tab changed it.
+    Adopt(Vec<Choices>),
     Load(Vec<File>),
     Example,
     BuildTrees,
@@ -77,6 +80,13 @@ impl State {
         self.running.is_none() && self.shown.study.entries().iter().any(|entry| entry.pair.is_some())
     }
 
+    /// Whether there is something to run, but nothing to run it on, as after a reload.
+    pub fn needs_files(&self) -> bool {
+        let entries = self.shown.study.entries();
+        entries.iter().all(|entry| entry.pair.is_none())
+            && (self.is_outdated() || entries.iter().any(|entry| entry.outcome.is_none()))
+    }
+
     /// Whether the results were made with other settings than the form now has.
     pub fn is_outdated(&self) -> bool {
         self.summary.is_some() && self.shown.study.settings.as_ref().is_some_and(|own| *own != self.settings)
@@ -104,7 +114,7 @@ impl State {
     fn restore(&mut self, Restored { reports, last, mut others }: Restored) {
         reports.iter().for_each(|finished| self.remember(finished));
         others.sort_by(|a, b| b.time.total_cmp(&a.time));
-        let last = last.filter(|last| last.reports().next().is_some());
+        let last = last.filter(Held::is_worth_keeping);
         let time = last.as_ref().map(|last| last.time);
         self.shelf.extend(last.into_iter().chain(others));
         // The user may have been quicker than the storage.
@@ -113,10 +123,18 @@ impl State {
         }
     }
 
+    fn adopt(&mut self, Choices { time, groups, filters }: Choices) {
+        let Some(held) = self.shelf.iter_mut().chain([&mut self.shown]).find(|held| held.time == time) else { return };
+        if *held.study.groups() != groups {
+            held.study.edit().set_groups(groups);
+        }
+        held.filters = filters;
+    }
+
     fn shelve(&mut self) {
         self.stop();
         let held = std::mem::take(&mut self.shown);
-        if held.reports().next().is_some() {
+        if held.is_worth_keeping() {
             self.shelf.insert(0, held);
         }
     }
@@ -130,18 +148,24 @@ impl State {
         self.shown = held;
     }
 
-    /// Shows a new study. One that it merely repeats or carries on makes way, and leaves it its groups and filters.
-    fn begin(&mut self, study: Study, filters: Vec<Filter>) {
+    /// Where the same files come again, they get back the filters and the groups that their user gave them.
+    fn take_up(&self, new: &mut Held) {
+        let mut held = [&self.shown].into_iter().chain(&self.shelf).filter(|old| old.is_worth_keeping());
+        let Some(old) = held.find(|old| new.takes_over(old)) else { return };
+        new.filters = old.filters.clone();
+        if !new.is_regrouped() && new.brought_groups == old.brought_groups {
+            new.study.edit().set_groups(old.study.groups().clone());
+        }
+    }
+
+    /// Shows a new study. An earlier one makes way only if nothing of it is lost.
+    fn begin(&mut self, new: Held) {
         self.shelve();
         let latest = self.shelf.iter().map(|held| held.time).chain(self.dropped.clone()).fold(0.0, f64::max);
-        let mut new = Held { time: js_sys::Date::now().max(latest + 1.0), study: Shared::new(study), filters };
-        let repeated: Vec<Held> = self.shelf.extract_if(.., |old| new.takes_over(old)).collect();
-        if let Some(old) = repeated.first().filter(|_| !new.study.has_own_groups()) {
-            new.study.edit().take_groups(&old.study);
-            new.filters = old.filters.clone();
-        }
-        self.dropped.extend(repeated.iter().map(|old| old.time));
-        self.shown = new;
+        let is_repeated =
+            |old: &mut Held| new.takes_over(old) && (!old.is_regrouped() || old.study.groups() == new.study.groups());
+        self.dropped.extend(self.shelf.extract_if(.., is_repeated).map(|old| old.time));
+        self.shown = Held { time: js_sys::Date::now().max(latest + 1.0), ..new };
     }
 
     fn load(&mut self, files: Vec<File>, settings: Settings) -> Result<(), String> {
@@ -150,11 +174,16 @@ impl State {
             study.check_not_empty()?;
         }
         study.entries().iter().filter_map(|entry| entry.finished()).for_each(|finished| self.remember(finished));
-        // A study's own download brings its settings.
+        // A study's own download brings its settings, and opens just as it was.
+        let is_download = study.is_own_output;
         self.settings = study.settings.clone().unwrap_or(settings);
         study.recall(&self.settings, |pair| stored(&self.known, pair, &self.settings));
-        let filters = study.filters.clone();
-        self.begin(study, filters);
+        let (filters, brought_groups) = (study.filters.clone(), study.groups().clone());
+        let mut new = Held { study: Shared::new(study), filters, brought_groups, ..Held::default() };
+        if !is_download {
+            self.take_up(&mut new);
+        }
+        self.begin(new);
         Ok(())
     }
 
@@ -170,22 +199,25 @@ impl State {
 
     fn join(&mut self, time: f64) {
         let Some(other) = self.shelf.iter().find(|held| held.time == time) else { return };
-        let mut study = (*self.shown.study).clone();
-        study.absorb(&other.study);
-        self.begin(study, self.shown.filters.clone());
+        let mut new = self.shown.clone();
+        new.study.edit().absorb(&other.study);
+        self.begin(new);
     }
 
-    fn run(&mut self) -> Result<(), String> {
-        let mut study = (*self.shown.study).clone();
-        study
-            .resume(&self.settings, |pair| stored(&self.known, pair, &self.settings))
-            .map_err(|error| error.to_string())?;
+    /// The study that is shown, with a queue of the data sets that have no report under the form's settings.
+    fn resumed(&self) -> Result<Held, String> {
+        let mut new = self.shown.clone();
+        let stored = |pair: &Pair| stored(&self.known, pair, &self.settings);
+        new.study.edit().resume(&self.settings, stored).map_err(|error| error.to_string())?;
+        Ok(new)
+    }
+
+    fn run(&mut self, new: Held) {
         let before = self.shown.time;
-        self.begin(study, self.shown.filters.clone());
+        self.begin(new);
         self.rerun_of = self.shelf.iter().map(|held| held.time).find(|&time| time == before);
         self.running = Some(Running::start());
         self.start_next();
-        Ok(())
     }
 
     fn stop(&mut self) {
@@ -238,15 +270,18 @@ impl State {
     fn act(&mut self, action: Action) -> Result<(), String> {
         match action {
             Action::Restore(restored) => self.restore(restored),
+            Action::Adopt(stored) => stored.into_iter().for_each(|choices| self.adopt(choices)),
             Action::Load(files) => self.bring(files)?,
             Action::Example => {
                 self.before_example.get_or_insert(self.settings.clone());
                 self.load(study::example(), Settings { effort: Effort::Quick, ..Settings::default() })?;
-                self.run()?;
+                self.run(self.resumed()?);
             }
             Action::BuildTrees => {
                 self.shown.study.edit().build_trees();
-                self.run()?;
+                let mut new = self.resumed()?;
+                self.take_up(&mut new);
+                self.run(new);
             }
             Action::ReadGroups(files) => self.read_groups(&files)?,
             Action::Group(names, group) => self.shown.study.edit().set_group(&names, &group)?,
@@ -261,7 +296,7 @@ impl State {
                 let is_on = |other: &Filter| self.shown.filters.contains(other) != (*other == filter);
                 self.shown.filters = Filter::ALL.into_iter().filter(is_on).collect();
             }
-            Action::Run => self.run()?,
+            Action::Run => self.run(self.resumed()?),
             Action::Cancel => self.cancel(),
             Action::Forget => *self = State { settings: self.settings.clone(), ..State::default() },
             Action::Answer(..) => {}

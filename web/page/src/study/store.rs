@@ -25,6 +25,15 @@ pub struct Held {
     pub time: f64,
     pub study: crate::components::Shared<Study>,
     pub filters: Vec<Filter>,
+    /// The groups that its files gave it. Any others are its user's work.
+    pub brought_groups: Groups,
+}
+
+/// What a user may change of a study in any tab, with that study's time.
+pub struct Choices {
+    pub time: f64,
+    pub groups: Groups,
+    pub filters: Vec<Filter>,
 }
 
 /// Before release 0.4.0 it had only the first two.
@@ -34,6 +43,7 @@ struct List {
     rows: Vec<Row>,
     unpaired: Vec<Unpaired>,
     groups: Groups,
+    brought_groups: Groups,
     notes: Vec<String>,
     settings: Option<Settings>,
     filters: Vec<Filter>,
@@ -63,6 +73,14 @@ impl Held {
         self.study.entries().iter().filter_map(Entry::finished)
     }
 
+    pub fn is_regrouped(&self) -> bool {
+        *self.study.groups() != self.brought_groups
+    }
+
+    pub fn is_worth_keeping(&self) -> bool {
+        self.reports().next().is_some() || self.is_regrouped()
+    }
+
     fn list(&self) -> List {
         let study = &self.study;
         let row = |entry: &Entry| Row {
@@ -74,6 +92,7 @@ impl Held {
             rows: study.entries().iter().map(row).collect(),
             unpaired: study.unpaired.clone(),
             groups: study.groups().clone(),
+            brought_groups: self.brought_groups.clone(),
             notes: study.notes.clone(),
             settings: study.settings.clone(),
             filters: self.filters.clone(),
@@ -90,7 +109,12 @@ impl Held {
         let mut study = Study::new(list.rows.into_iter().map(entry).collect(), list.unpaired, list.groups);
         study.notes = list.notes;
         study.settings = list.settings;
-        Self { time: list.time, study: crate::components::Shared::new(study), filters: list.filters }
+        Self {
+            time: list.time,
+            study: crate::components::Shared::new(study),
+            filters: list.filters,
+            brought_groups: list.brought_groups,
+        }
     }
 }
 
@@ -120,6 +144,13 @@ pub async fn read() -> Stored<Restored> {
     restored.others.retain(|other| restored.last.as_ref().is_none_or(|last| last.time != other.time));
     restored.reports = by_stored_key.into_values().collect();
     Ok(restored)
+}
+
+pub async fn read_choices() -> Stored<Vec<Choices>> {
+    let keys = STUDIES.keys().await?.into_iter().filter(|key| key.starts_with(EACH)).collect();
+    let texts = STUDIES.read(keys).await?.into_iter().filter_map(|(_, text)| text.as_string());
+    let lists = texts.filter_map(|text| serde_json::from_str::<List>(&text).ok());
+    Ok(lists.map(|List { time, groups, filters, .. }| Choices { time, groups, filters }).collect())
 }
 
 /// Stores these studies, of which the first is the last one, with whatever reports the store lacks. It is asked each
