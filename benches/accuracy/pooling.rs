@@ -57,7 +57,7 @@ fn truth(population: &Population, measure: Measure) -> f64 {
     }
 }
 
-/// The runs take most of an hour, so their reports are kept for this release.
+/// The runs take hours, so their reports are kept for this release.
 fn run([alignment, tree]: [File; 2]) -> Digest {
     let folder = format!("{}/pooling-{}", env!("CARGO_TARGET_TMPDIR"), indelscope::VERSION);
     let path = format!("{folder}/{}.json", indelscope::input::checksum(&alignment, Some(&tree)));

@@ -45,6 +45,7 @@ const CAPTION: &str = "Each line is one gene's own 95% interval, which leans tow
 
 /// Genes, from the lowest estimate up, and the pooled value that follows them.
 struct Section<'a> {
+    group: &'a str,
     label: String,
     readings: Vec<&'a Reading>,
     pooled: Interval,
@@ -60,7 +61,12 @@ fn sections(summary: &Summary, measure: Measure) -> Vec<Section<'_>> {
         let mut readings: Vec<&Reading> =
             estimate.readings.iter().filter(|reading| shown.insert(&reading.dataset)).collect();
         readings.sort_by(|a, b| a.alone.median.total_cmp(&b.alone.median));
-        sections.push(Section { label: label(summary, name, pooled, measure), readings, pooled: estimate.interval });
+        sections.push(Section {
+            group: name,
+            label: label(summary, name, pooled, measure),
+            readings,
+            pooled: estimate.interval,
+        });
     }
     sections
 }
@@ -102,7 +108,7 @@ pub(super) fn too_few(width: f64) -> Sheet {
 
 fn table(summary: &Summary, measure: Measure) -> Table {
     let mut rows = Vec::new();
-    for Section { label, readings, pooled } in sections(summary, measure) {
+    for Section { label, readings, pooled, .. } in sections(summary, measure) {
         let genes = readings.iter().map(|reading| (reading.dataset.as_str(), reading.alone));
         let all = genes.chain([("pooled", pooled)]);
         rows.extend(all.map(|(name, interval)| row![&*label, name, interval.median, interval.low, interval.high]));
@@ -129,7 +135,7 @@ fn draw(summary: &Summary, measure: Measure, width: f64) -> Sheet {
     let odd: BTreeSet<&String> = is_of_measure.map(|outlier| &outlier.dataset).collect();
 
     let mut top = 8.0;
-    for Section { label, readings, pooled } in &sections {
+    for Section { group, label, readings, pooled } in &sections {
         let end = top + row * readings.len() as f64;
         sheet.rectangle((x.at(pooled.low), top), (x.at(pooled.high), end), Paint(Ink::Accent, 0.18));
         // Of thousands, one for each pixel is drawn, and every odd one.
@@ -145,8 +151,7 @@ fn draw(summary: &Summary, measure: Measure, width: f64) -> Sheet {
             sheet.line([(x.at(alone.low), y), (x.at(alone.high), y)], 1.0, Paint(ink, opacity));
             sheet.dot((x.at(alone.median), y), (row / 5.0).max(1.5), ink);
             if row == ROW {
-                let name =
-                    dataset.strip_prefix(label.as_str()).and_then(|rest| rest.strip_prefix('/')).unwrap_or(dataset);
+                let name = dataset.strip_prefix(group).and_then(|rest| rest.strip_prefix('/')).unwrap_or(dataset);
                 sheet.text(abridged(name, left - 8.0), (left - 8.0, y), Anchor::Right, ink);
             }
         }

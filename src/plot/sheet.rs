@@ -80,7 +80,7 @@ pub(crate) fn text_width(text: &str) -> f64 {
 fn letter_width(letter: char) -> f64 {
     FONT_SIZE
         * match letter {
-            '@' | '…' | 'M' | 'W' => 1.0,
+            '@' | '…' | 'M' | 'W' | 'm' => 1.0,
             _ if letter.is_uppercase() => 0.7,
             _ if letter.is_ascii_digit() => 0.62,
             _ => 0.56,

@@ -181,10 +181,25 @@ impl Summary {
             (!missing.is_empty())
                 .then(|| format!("The group {} lacks a pooled {}, since {why}.", group.name, list(missing)))
         };
+        let on_trimmed =
+            self.groups.iter().filter(|group| group.pool.pooled.relies_on_trimmed && !whole.relies_on_trimmed);
+        let on_trimmed = on_trimmed.map(|group| {
+            format!(
+                "The group {} is mostly trimmed, so such genes do count for its own rate and mean length.",
+                group.name
+            )
+        });
         let loose = self.datasets - self.groups.iter().map(|group| group.datasets).sum::<usize>();
         let loose =
             (loose > 0 && !self.groups.is_empty()).then(|| format!("In no group: {}.", counted(loose, "data set")));
-        whole.notes.iter().cloned().chain(self.groups.iter().filter_map(of_group)).chain(loose).collect()
+        whole
+            .notes
+            .iter()
+            .cloned()
+            .chain(on_trimmed)
+            .chain(self.groups.iter().filter_map(of_group))
+            .chain(loose)
+            .collect()
     }
 
     /// The genes and taxa that deserve a look.

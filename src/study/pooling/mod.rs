@@ -74,6 +74,9 @@ pub struct Pooled {
     /// The share of the genes that seem trimmed.
     #[serde(skip)]
     trimmed: f64,
+    /// Whether such genes count for the rate and the mean length.
+    #[serde(skip)]
+    pub(super) relies_on_trimmed: bool,
 }
 
 /// The value in the median gene.
@@ -182,6 +185,7 @@ impl Pooled {
             estimates,
             alphabet: selection.alphabet,
             gap_counts: gap_counts::sum(&of_one_unit),
+            relies_on_trimmed: selection.relies_on_trimmed(),
             notes: selection.notes,
             trimmed: selection.trimmed,
         }
