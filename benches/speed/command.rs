@@ -9,6 +9,7 @@ use indelscope::model::{Family, Parameters, Substitution};
 use indelscope::numeric::mean;
 use indelscope::pipeline::batch::{Batch, Source};
 use indelscope::random::{Purpose, stream};
+use indelscope::report::Report;
 use indelscope::tree::Tree;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -156,4 +157,18 @@ pub fn features() {
         "a study of 500 genes: {}",
         Cost::of(PROGRAM, &folder, &["study", ".", "--out", out.path().to_str().unwrap()])
     );
+    println!("the summary of 10,000 reports: {}", summary_of_copies(&out.path().join("reports"), 20));
+}
+
+/// Each copy gets a checksum of its own, since the same data would count once.
+fn summary_of_copies(reports: &Path, copies: usize) -> Cost {
+    let folder = tempfile::tempdir().unwrap();
+    for (index, entry) in std::fs::read_dir(reports).unwrap().enumerate() {
+        let mut report = Report::from_json(&std::fs::read_to_string(entry.unwrap().path()).unwrap()).unwrap();
+        for copy in 0..copies {
+            report.input.checksum = format!("{index}-{copy}");
+            std::fs::write(folder.path().join(format!("{index}-{copy}.json")), report.to_json()).unwrap();
+        }
+    }
+    Cost::of(PROGRAM, folder.path(), &["study", "."])
 }

@@ -38,6 +38,25 @@ pub(super) struct Stream<'a> {
     consumed: Rc<Cell<u64>>,
 }
 
+/// What the first bytes show, once any gzip is off.
+fn problem_of_start(start: &[u8]) -> Option<DeletionsProblem> {
+    const SIGNATURES: [(usize, &[u8], &str); 7] = [
+        (0, ZIP_MAGIC, "a zip archive"),
+        (257, b"ustar\0", "a tar archive"),
+        (257, b"ustar  \0", "a tar archive"),
+        (0, b"BZh", "a bzip2 file"),
+        (0, b"\xfd7zXZ", "an xz file"),
+        (0, b"\x28\xb5\x2f\xfd", "a zstd file"),
+        (0, b"BAM\x01", "a BAM file"),
+    ];
+    let has = |at: usize, signature: &[u8]| start.get(at..).is_some_and(|rest| rest.starts_with(signature));
+    let packed = SIGNATURES.iter().find(|(at, signature, _)| has(*at, signature));
+    let ends_in_returns = !start.contains(&b'\n') && start.trim_ascii_end().contains(&b'\r');
+    packed
+        .map(|(.., kind)| DeletionsProblem::Packed(kind))
+        .or(ends_in_returns.then_some(DeletionsProblem::CarriageReturns))
+}
+
 impl<'a> Stream<'a> {
     pub(crate) fn open(Source { name, size, bytes }: Source<'a>) -> Result<Self, InputError> {
         let consumed = Rc::new(Cell::new(0));
@@ -45,22 +64,20 @@ impl<'a> Stream<'a> {
         let refuse = |problem: DeletionsProblem| Err(InputError { file: name.clone(), fault: problem.into() });
         let is_packed = match stored.fill_buf() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return refuse(DeletionsProblem::Changed),
-            Ok(start) if start.starts_with(ZIP_MAGIC) => return refuse(DeletionsProblem::Zipped),
             start => start.is_ok_and(|start| start.starts_with(GZIP_MAGIC)),
         };
         let unpacked: Box<dyn Read> = if is_packed { Box::new(MultiGzDecoder::new(stored)) } else { Box::new(stored) };
         let unreadable = |error: io::Error| DeletionsProblem::Unreadable("its start".into(), error.to_string());
         // This looks beneath the decoder, whose first read gives only three bytes.
         let mut unpacked = BufReader::with_capacity(1 << 16, unpacked);
-        let ends_in_returns =
-            unpacked.fill_buf().map(|start| !start.contains(&b'\n') && start.trim_ascii_end().contains(&b'\r'));
+        let problem = unpacked.fill_buf().map_or_else(|error| Some(unreadable(error)), problem_of_start);
+        if let Some(problem) = problem {
+            return refuse(problem);
+        }
         // Text that has a byte order mark is decoded by it.
         let text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(unpacked);
         let mut stream =
             Self { name, size, is_packed, text: Box::new(BufReader::with_capacity(BUFFER, text)), consumed };
-        if ends_in_returns.map_err(|error| stream.blame(unreadable(error)))? {
-            return Err(stream.blame(DeletionsProblem::CarriageReturns));
-        }
         match stream.peek() {
             Ok(Some(_)) => Ok(stream),
             Ok(None) => Err(stream.blame(FileProblem::Empty)),

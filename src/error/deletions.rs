@@ -18,8 +18,8 @@ pub enum DeletionsProblem {
     BadSampleName(String),
     #[error("this file has changed or moved on the disk since it was chosen. Choose it again")]
     Changed,
-    #[error("this is a zip archive. Unpack it, and give the files in it. They may stay gzipped")]
-    Zipped,
+    #[error("this is {0}. Unpack it, and give the FASTA or FASTQ in it. That may be gzipped")]
+    Packed(&'static str),
     #[error("{0} {1}")]
     BadRead(String, String),
     #[error("every read equals its mate, as if one file was given twice. Give the file of the other mates too")]

@@ -17,6 +17,7 @@ use crate::wording::{count, counted, percent};
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 
 const FOLDS: usize = 5;
 const RESAMPLES: u64 = 400;
@@ -228,10 +229,13 @@ pub fn evaluate(
     })
 }
 
-/// Warns if the model was trained on families among these. One without fingerprints is judged by its size.
+/// Warns if the model was trained on two or more sequences of any of these families. One that does not know its
+/// sequences is judged by its size.
 fn seen_before(model: &GapModel, fingerprints: &[String], pairs: usize) -> Option<String> {
-    let which = match fingerprints.iter().filter(|family| model.families.contains(family)).count() {
-        0 if model.families.is_empty() && model.size() == Some([pairs, fingerprints.len()]) => {
+    let known: HashSet<&str> = model.families.iter().flat_map(|family| family.split(' ')).collect();
+    let is_seen = |family: &&String| family.split(' ').filter(|sequence| known.contains(sequence)).count() >= 2;
+    let which = match fingerprints.iter().filter(is_seen).count() {
+        0 if known.len() <= model.families.len() && model.size() == Some([pairs, fingerprints.len()]) => {
             "what seem to be these same families".into()
         }
         0 => return None,

@@ -117,11 +117,13 @@ fn truth_of(gap: &Gap, labels: &[Vec<Truth>; 2]) -> Truth {
     sum
 }
 
-/// The same for the same sequences, whatever their names, order and gaps.
+/// A word for each sequence. It is the same whatever their names, order and gaps.
 fn fingerprint(family: &[Sequence]) -> String {
-    let mut sequences: Vec<Vec<u8>> = family.iter().map(|sequence| sequence.residues().collect()).collect();
-    sequences.sort();
-    checksum(&File::new("", sequences.join(&b'\n')), None)[..12].to_owned()
+    let word =
+        |sequence: &Sequence| checksum(&File::new("", Vec::from_iter(sequence.residues())), None)[..12].to_owned();
+    let mut words: Vec<String> = family.iter().map(word).collect();
+    words.sort();
+    words.join(" ")
 }
 
 pub(crate) struct Aligned {

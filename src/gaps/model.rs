@@ -55,7 +55,7 @@ pub struct GapModel {
     pub bins: [Bin; BINS],
     /// Of a logistic regression on [`inputs`]. Families without reference alignments give none.
     pub reliability: Option<[f64; INPUTS]>,
-    /// A fingerprint of each family that it was trained on. Models of releases before 0.4.0 have none.
+    /// For each family that it was trained on, a fingerprint of each sequence. Models of releases before 0.4.0 have none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub families: Vec<String>,
 }

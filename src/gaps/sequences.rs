@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 /// The letters of a sequence of up to this many residues are not taken to show its alphabet.
 const TOO_SHORT_TO_TELL: usize = 40;
+/// With up to this many letters in all, any matrix is taken. Under one peptide of ten in 10,000 looks like DNA.
+const TOO_FEW_TO_REFUSE: usize = 9;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sequence {
@@ -115,7 +117,7 @@ pub(crate) fn scoring_for<'a>(
         return Err(GapsProblem::MixedAlphabets(dna.name.clone(), protein.name.clone()).into());
     }
     let alphabet = alphabet_under(choices.matrix, sequences.clone());
-    let are_enough = sequences.flat_map(Sequence::residues).nth(TOO_SHORT_TO_TELL / 2).is_some();
+    let are_enough = sequences.flat_map(Sequence::residues).nth(TOO_FEW_TO_REFUSE).is_some();
     let name = |alphabet| if alphabet == Alphabet::Dna { "DNA" } else { "protein" };
     match choices.matrix.filter(|matrix| are_enough && matrix.alphabet() != alphabet) {
         Some(matrix) => Err(GapsProblem::WrongMatrix(name(alphabet), matrix.label(), name(matrix.alphabet())).into()),

@@ -86,11 +86,12 @@ test("files are streamed to the command's SAM and VCF on one thread too, and eac
 
   await page.click(".slot.mates .link");
   await put("reads", "s_1_sequence.txt.gz", files["a_1.fq.gz"]);
-  await put("reads", "sample2.fq", files["a_2.fq"]);
-  assert.equal(await slots(), "ref.fa sample2.fq");
+  await put("reads", "sample_1.fq", files["a_2.fq"]);
+  await put("reads", "sample_2.fq", files["a_2.fq"]);
+  assert.equal(await slots(), "ref.fa sample_2.fq");
   // Firefox gets a dropped file from the test's memory, not from the disk.
   if (!isChrome) return;
-  writeFileSync(`${folder}/sample2.fq`, "changed");
+  writeFileSync(`${folder}/sample_2.fq`, "changed");
   await click(page, "#run-deletions");
-  await says(page, ".deletions .error", /^sample2.fq: this file has changed/);
+  await says(page, ".deletions .error", /^sample_2.fq: this file has changed/);
 });

@@ -5,6 +5,7 @@ import {
   assertUsable,
   click,
   download,
+  drop,
   examples,
   host,
   indelscope,
@@ -50,6 +51,9 @@ test("a typed cost runs at the first click, and a mistyped one or a refused file
   await retype(page, "[name=extend]", "0,7");
   await click(page, "#run-gaps");
   assert.match(await text(page, ".gaps .typed .error"), /0,7.*with a point/);
+  await click(page, "#example-pair");
+  assert.equal(await page.evaluate(() => document.activeElement.name), "extend");
+  assert.match(await text(page, ".gaps .verdict"), /costs 11 and 0.5/);
   await upload(page, "#pair-files", `${examples}/zipf.nwk`);
   await says(page, ".gaps .card > .error", /this is a tree/);
   await page.waitForSelector("#shaded_alignment canvas");
@@ -59,6 +63,9 @@ test("a typed cost runs at the first click, and a mistyped one or a refused file
   await set(page, "textarea[name=first]", "ACGTACGT");
   await page.select(".offer [name=second]", "t5");
   await page.waitForFunction(() => document.querySelector("textarea[name=second]").value.startsWith(">t5"));
+  assert.equal(await valueIn(page, "textarea[name=first]"), "ACGTACGT");
+  await drop(page, "textarea[name=second]", `${examples}/zipf.fasta`);
+  await page.waitForFunction(() => document.querySelector("textarea[name=second]").value.startsWith(">t2"));
   assert.equal(await valueIn(page, "textarea[name=first]"), "ACGTACGT");
 });
 

@@ -80,7 +80,13 @@ fn faults_name_the_record_and_leave_no_output() {
     };
     let packed = gzipped(&second);
     let long = format!("@read00.0/2\n{0}\n+\n{0}\n", "A".repeat(501));
-    let cases: [(&str, Vec<u8>, &str); 16] = [
+    let cases: [(&str, Vec<u8>, &str); 18] = [
+        (
+            &reference,
+            std::fs::read(crate::path("tests/data/cases/study-tar-gz/genes.tar.gz")).unwrap(),
+            "2: this is a tar archive",
+        ),
+        (&reference, b"BZh91AY&SY".into(), "2: this is a bzip2 file"),
         (
             &reference,
             indelscope::formats::archive::pack([("2.fq".to_owned(), second.as_bytes())]),

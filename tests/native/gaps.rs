@@ -84,7 +84,7 @@ fn bad_input_is_refused() {
         (format!(">a\n{}\n>b\n{}", "ACGT".repeat(20), "MKWF".repeat(20)), "", "a is DNA, but b is protein"),
         (format!(">a\n{0}\n>b\n{0}", "ACGT".repeat(5_000)), "", "past the limit"),
         (">a\nACGT\n>b\nACGT".into(), "--extend 12", "extending a gap is 12"),
-        (format!(">a\n{0}\n>b\n{0}", "ACGT".repeat(4)), "--matrix blosum62", "are DNA, but BLOSUM62 is for protein"),
+        (">a\nACGTTG\n>b\nACGTG".into(), "--matrix blosum62", "are DNA, but BLOSUM62 is for protein"),
         (format!(">a\n{0}\n>b\n{0}", "MKWF".repeat(4)), "--matrix dna", "are protein, but DNA +5/-4 is for DNA"),
         ("P69905".into(), "", "P69905 looks like an accession"),
         ("sp|P69905|HBA_HUMAN NP_000509.1".into(), "", "looks like an accession"),
@@ -193,8 +193,10 @@ fn a_trained_model_is_calibrated_on_families_that_it_never_saw() {
         evaluation.warnings.is_empty()
             && evaluation.sentence().contains("scored was trained on 900 pairs in 20 families")
     );
+    let family = std::fs::read_to_string(folder.path().join("training/3.fasta")).unwrap();
+    std::fs::write(folder.path().join("fewer.fasta"), family.rsplit_once('>').unwrap().0).unwrap();
     let seen: Evaluation =
-        serde_json::from_str(&run("gaps evaluate training/3.fasta test/21.fasta --model model.json --json")).unwrap();
+        serde_json::from_str(&run("gaps evaluate fewer.fasta test/21.fasta --model model.json --json")).unwrap();
     assert!(seen.warnings[0].contains("trained on 1 of these same families"));
     let error = seen.calibration_error.unwrap();
     assert!(error.low <= error.value && error.value <= error.high);

@@ -1,5 +1,6 @@
 //! A box whose text is what will be used, or else says why it cannot be.
 
+use crate::address;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlDetailsElement, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
@@ -65,16 +66,16 @@ pub fn Typed(Props { label, name, value, class, placeholder, inputmode, take }: 
 pub fn unless_mistyped(run: &Callback<()>) -> Callback<MouseEvent> {
     let run = run.clone();
     Callback::from(move |_| {
-        if !lead_to_mistyped() {
+        if !lead_to_mistyped(address::shown_tab()) {
             run.emit(())
         }
     })
 }
 
-/// Returns whether the shown tab has such a box.
-pub fn lead_to_mistyped() -> bool {
-    let selector = "main > :not([hidden]) :is(.settings [aria-invalid=true], textarea.unused:not([hidden]))";
-    let Ok(Some(input)) = gloo_utils::document().query_selector(selector) else { return false };
+/// Returns whether the tab has such a box.
+pub fn lead_to_mistyped(tab: &str) -> bool {
+    let selector = format!("main > .{tab} :is(.settings [aria-invalid=true], textarea.unused:not([hidden]))");
+    let Ok(Some(input)) = gloo_utils::document().query_selector(&selector) else { return false };
     let fold: Option<Element> = input.closest("details").ok().flatten();
     fold.iter().for_each(|fold| fold.unchecked_ref::<HtmlDetailsElement>().set_open(true));
     let _ = input.unchecked_ref::<HtmlElement>().focus();

@@ -58,9 +58,11 @@ impl Form {
         *second = mates.into_iter().next().or(second.take());
         match (&reads[..], first.clone()) {
             ([one, other], _) => [*first, *second] = [one, other].map(|file| Some(file.clone())),
-            // The two files of one sample may come one by one, in either order.
-            ([one], Some(held)) if are_mates(&held, one) => *second = Some(one.clone()),
-            ([one], Some(held)) if are_mates(one, &held) => [*first, *second] = [Some(one.clone()), Some(held)],
+            // Beside the boxes, the two files of one sample may be dropped one by one, in either order.
+            ([one], Some(held)) if put.is_none() && are_mates(&held, one) => *second = Some(one.clone()),
+            ([one], Some(held)) if put.is_none() && are_mates(one, &held) => {
+                [*first, *second] = [Some(one.clone()), Some(held)]
+            }
             ([one], held) => {
                 // The last sample's second file leaves with its first.
                 second.take_if(|mate| held.is_some_and(|held| are_mates(&held, mate)) && !are_mates(one, mate));

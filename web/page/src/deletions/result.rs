@@ -86,7 +86,8 @@ fn Calls(CallsProps { report, was_updated }: &CallsProps) -> Html {
                 title={if *passing { "The calls" } else { "Junctions that failed a filter" }}
                 caption="The best supported come first. Choose a contig's name to draw that one below. The position is that of the \
                     base before the deletion, and homology is how far it could slide right. Fragments show the junction, and \
-                    unbroken ones the reference; pairs span it. Quality adds up the MAPQ of each molecule's weaker flank."
+                    unbroken ones the reference; pairs span it. The fraction is of all fragments there, with those of a commoner deletion. \
+                    Quality adds up the MAPQ of each molecule's weaker flank."
                 table={(*table).clone()}
                 chosen={*chosen}
                 {on_choose}

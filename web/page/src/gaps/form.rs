@@ -45,6 +45,20 @@ impl Form {
         Ok(())
     }
 
+    /// Files that were dropped on one box leave the other's text alone, unless they are just a pair.
+    pub fn load_into(&mut self, side: usize, files: &[File]) -> Result<(), String> {
+        let sequences = read(files)?;
+        match &sequences[..] {
+            [one] => self.type_in(side, one.to_fasta()),
+            [_, _, _, ..] if !self.boxes[1 - side].trim().is_empty() => {
+                self.type_in(side, sequences[side].to_fasta());
+                self.offered = Some(Offer { sequences: Shared::new(sequences), chosen: [0, 1] });
+            }
+            _ => self.take(sequences),
+        }
+        Ok(())
+    }
+
     pub fn type_in(&mut self, side: usize, text: String) {
         self.boxes[side] = text;
         self.suit();

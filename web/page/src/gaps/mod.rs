@@ -8,7 +8,7 @@ mod training;
 pub use picker::RowPicker;
 
 use crate::components::fields::{choice, field, number};
-use crate::components::{DropZone, FilePicker, Shared, unless_mistyped};
+use crate::components::{DropZone, FilePicker, Shared, lead_to_mistyped, unless_mistyped};
 use crate::files::Brought;
 use crate::job::{Action, use_job};
 use form::{Form, NAMES, Offer};
@@ -65,7 +65,7 @@ pub fn GapsTab(Props { sent }: &Props) -> Html {
     let run_on = edit.reform(|sequences: Vec<Sequence>| {
         Box::new(move |form| {
             form.take(sequences);
-            form.run()
+            if lead_to_mistyped("gaps") { Ok(None) } else { form.run() }
         })
     });
     use_effect_with(sent.clone(), {
@@ -79,11 +79,15 @@ pub fn GapsTab(Props { sent }: &Props) -> Html {
             let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
             without_run(move |form| form.type_in(side, text))
         });
+        let on_files =
+            edit.reform(move |brought: Brought| Box::new(move |form| form.load_into(side, &brought?).map(|()| None)));
         html! {
-            <label class="slider">
-                { format!("The {} sequence", NAMES[side]) }
-                <textarea name={NAMES[side]} rows="5" spellcheck="false" placeholder="FASTA, or just the letters" value={form.boxes[side].clone()} {oninput} />
-            </label>
+            <DropZone {on_files}>
+                <label class="slider">
+                    { format!("The {} sequence", NAMES[side]) }
+                    <textarea name={NAMES[side]} rows="5" spellcheck="false" placeholder="FASTA, or just the letters" value={form.boxes[side].clone()} {oninput} />
+                </label>
+            </DropZone>
         }
     };
     let offer = form.offered.clone().map(|Offer { sequences, chosen }| {

@@ -31,8 +31,15 @@ pub fn Training(Props { choices, model, on_model }: &Props) -> Html {
     let settle = train.reform(Action::Edited);
     let on_files = settle.reform({
         let families = families.setter();
+        let on_model = on_model.clone();
+        let evaluate = evaluate.clone();
         move |brought: Brought| {
-            families.set(Shared::new(gather(brought?).map_err(|error| error.to_string())?));
+            let files = brought?;
+            match &files[..] {
+                [file] if let Ok(model) = file.read(GapModel::from_json) => on_model.emit(Shared::new(model)),
+                _ => families.set(Shared::new(gather(files).map_err(|error| error.to_string())?)),
+            }
+            evaluate.emit(Action::Edited(Ok(())));
             Ok(())
         }
     });

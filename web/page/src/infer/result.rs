@@ -33,7 +33,7 @@ pub fn view(
 
 /// A follow-up runs with the form's settings, and so waits for any that is mistyped.
 pub fn follow_up(change: FollowUp, dispatch: &Callback<Action>) {
-    if !lead_to_mistyped() {
+    if !lead_to_mistyped("infer") {
         dispatch.emit(Action::FollowUp(change));
     }
 }
