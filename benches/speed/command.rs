@@ -170,5 +170,6 @@ fn summary_of_copies(reports: &Path, copies: usize) -> Cost {
             std::fs::write(folder.path().join(format!("{index}-{copy}.json")), report.to_json()).unwrap();
         }
     }
-    Cost::of(PROGRAM, folder.path(), &["study", "."])
+    let out = tempfile::tempdir().unwrap();
+    Cost::of(PROGRAM, folder.path(), &["study", ".", "--out", out.path().to_str().unwrap()])
 }
