@@ -64,6 +64,16 @@ pub(crate) fn wilson_interval(share: f64, count: f64) -> [f64; 2] {
     [-half, half].map(|side| (share + pull / 2.0 + side) / (1.0 + pull))
 }
 
+/// The chance of at least so many hits.
+pub(crate) fn binomial_tail(at_least: u32, trials: u32, chance: f64) -> f64 {
+    let log_factorial = |n: u32| libm::lgamma(f64::from(n) + 1.0);
+    let log_probability = |hits: u32| {
+        let ways = log_factorial(trials) - log_factorial(hits) - log_factorial(trials - hits);
+        ways + f64::from(hits) * libm::log(chance) + f64::from(trials - hits) * libm::log(1.0 - chance)
+    };
+    libm::exp(log_sum_exp(&Vec::from_iter((at_least..=trials).map(log_probability))))
+}
+
 /// The index of the first largest value.
 pub fn argmax(values: &[f64]) -> usize {
     (0..values.len()).fold(0, |best, i| if values[i] > values[best] { i } else { best })
@@ -128,6 +138,11 @@ pub(crate) fn maximise(mut low: f64, mut high: f64, tolerance: f64, mut f: impl 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_binomial_tail_matches_a_hand_value() {
+        assert!((binomial_tail(2, 3, 1.0 / 3.0) - 7.0 / 27.0).abs() < 1e-12);
+    }
 
     #[test]
     fn descriptive_statistics_match_hand_values() {

@@ -1,7 +1,7 @@
 //! Calls as VCF 4.2.
 
 use super::reference::Reference;
-use super::report::{Call, Filter, Genotype};
+use super::report::{Call, Filter};
 use noodles_core::Position;
 use noodles_vcf::header::record::value::map::{self, AlternativeAllele, Contig, Format, Info, Map, format, info};
 use noodles_vcf::header::{FileFormat, record};
@@ -62,11 +62,11 @@ fn record(call: &Call) -> RecordBuf {
         [(call.position + call.length) as i32, -(call.length as i32)].into_iter().chain(counts.map(|n| n as i32));
     let values = [Value::from("DEL")].into_iter().chain(numbers.map(Value::from));
     let sample: [sample::Value; 3] = [
-        Genotype::name(call.genotype).into(),
+        call.genotype.name().into(),
         vec![Some(call.reference_fragments as i32), Some(call.fragments as i32)].into(),
         (crate::numeric::round_to_digits(call.allele_fraction, 3) as f32).into(),
     ];
-    let failed = call.filters.iter().map(|filter| filter.name().to_owned());
+    let failed = call.filters.iter().map(|filter| filter.name());
     RecordBuf::builder()
         .set_reference_sequence_name(&call.contig)
         .set_variant_start(Position::new(call.position as usize).expect("a base stands before every deletion"))

@@ -192,7 +192,7 @@ fn outcome(report: &Report) -> String {
     let overall = report.overall.map_or(String::new(), |overall| {
         format!(
             "There were {} per 100 substitutions, with a mean length of {} (medians and 95% intervals). ",
-            overall.total_rate.times(100.0 / report.substitution.scale).text_with(" indels"),
+            overall.per_100_substitutions(&report.substitution).text_with(" indels"),
             overall.mean_length.text_with(&format!(" {}s", report.substitution.alphabet.residue()))
         )
     });

@@ -234,8 +234,10 @@ pub fn evaluate(
 fn seen_before(model: &GapModel, fingerprints: &[String], pairs: usize) -> Option<String> {
     let known: HashSet<&str> = model.families.iter().flat_map(|family| family.split(' ')).collect();
     let is_seen = |family: &&String| family.split(' ').filter(|sequence| known.contains(sequence)).count() >= 2;
+    // Older models have no word, or one for a whole family.
+    let knows_sequences = known.len() > model.families.len();
     let which = match fingerprints.iter().filter(is_seen).count() {
-        0 if known.len() <= model.families.len() && model.size() == Some([pairs, fingerprints.len()]) => {
+        0 if !knows_sequences && model.size() == Some([pairs, fingerprints.len()]) => {
             "what seem to be these same families".into()
         }
         0 => return None,

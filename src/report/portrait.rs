@@ -2,7 +2,7 @@
 
 use super::{Interval, Report, Verdict};
 use crate::model::shape_grid::ShapeGrids;
-use crate::model::{Measure, Parameters, Prior};
+use crate::model::{Measure, Parameters, Prior, Substitution};
 use crate::numeric::sorted;
 use crate::wording::{capitalised, probability, significant};
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,10 @@ impl Overall {
             Interval::of(&sorted(posterior.iter().map(|draw| libm::exp(measure.logarithm(draw, &grids)))))
         };
         Self { total_rate: interval(Measure::TotalRate), mean_length: interval(Measure::MeanLength) }
+    }
+
+    pub(crate) fn per_100_substitutions(&self, substitution: &Substitution) -> Interval {
+        self.total_rate.times(100.0 / substitution.scale)
     }
 }
 
@@ -44,7 +48,7 @@ impl Report {
         // An older report has only its best model's sample.
         let of_best = || (!self.posterior.is_empty()).then(|| Overall::of(&self.posterior, &self.prior));
         let overall = self.overall.or_else(of_best);
-        let rate = overall.map(|overall| overall.total_rate.times(100.0 / self.substitution.scale));
+        let rate = overall.map(|overall| overall.per_100_substitutions(&self.substitution));
         let length = overall.map(|overall| overall.mean_length);
         let residues = format!(" {}s", self.substitution.alphabet.residue());
         let (lead, kinds) = self.kinds().unzip();

@@ -50,19 +50,21 @@ impl<'a> Index<'a> {
         let mut index = Self(Default::default());
         let mut folders: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for &name in names {
-            for (by_form, form) in index.0.iter_mut().zip(forms(name)) {
-                by_form.entry(form).or_default().push(name);
-            }
+            index.add(name, name);
             folders.entry(folder_of(name)).or_default().push(name);
         }
         // A data set that is alone in its folder also goes by that folder's name.
         let lone = folders.into_iter().filter(|(folder, names)| names.len() == 1 && index.find(folder).is_empty());
         for (folder, names) in lone.collect::<Vec<_>>() {
-            for (by_form, form) in index.0.iter_mut().zip(forms(folder)) {
-                by_form.entry(form).or_default().extend(&names);
-            }
+            index.add(folder, names[0]);
         }
         index
+    }
+
+    fn add(&mut self, spelling: &str, name: &'a str) {
+        for (by_form, form) in self.0.iter_mut().zip(forms(spelling)) {
+            by_form.entry(form).or_default().push(name);
+        }
     }
 
     fn find(&self, cell: &str) -> &[&'a str] {

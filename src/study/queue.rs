@@ -141,7 +141,7 @@ impl Study {
             entry
                 .digest()
                 .map(|digest| digest.input.checksum.clone())
-                .or(entry.pair.as_ref().map(|pair| pair.checksum()))
+                .or_else(|| entry.pair.as_ref().map(|pair| pair.checksum()))
         };
         let known: BTreeSet<String> = self.entries.iter().filter_map(checksum).collect();
         let mut taken: BTreeSet<String> = self.names().into_iter().map(str::to_lowercase).collect();

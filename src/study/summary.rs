@@ -1,6 +1,6 @@
 //! What holds across a study's data sets.
 
-use super::pooling::{Comparison, Gene, Outlier, Pool, prevailing_alphabet, seem_trimmed};
+use super::pooling::{Comparison, Gene, Outlier, Pool, by_group, prevailing_alphabet, seem_trimmed};
 use super::taxa::{Taxon, often_at_fault};
 use super::{Digest, Filter};
 use crate::model::{ByFamily, Family};
@@ -97,8 +97,7 @@ impl Summary {
         let genes = grouped(genes);
         let trimmed = seem_trimmed(&genes);
         let pool = Pool::new(&genes, &trimmed);
-        let mut members: BTreeMap<Option<&str>, Vec<Gene>> = BTreeMap::new();
-        genes.iter().for_each(|gene| members.entry(gene.group).or_default().push(*gene));
+        let mut members = by_group(&genes);
         let mut outliers = members.remove(&None).map_or(Vec::new(), |loose| pool.outliers(&loose));
         let mut groups = Vec::new();
         for (name, members) in members {

@@ -1,8 +1,7 @@
 //! The taxa that are set aside or suspect in many genes, as those of a bad assembly or annotation are.
 
 use super::Gene;
-use crate::numeric::{log_sum_exp, ratio};
-use libm::{exp, lgamma, log};
+use crate::numeric::{binomial_tail, ratio};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -71,11 +70,5 @@ pub(super) fn often_at_fault(genes: &[Gene]) -> Vec<Taxon> {
 
 /// The binomial tail, which bounds that of unequal chances with the same mean.
 fn chance_of_as_many(taxon: &Taxon) -> f64 {
-    let trials = f64::from(taxon.datasets);
-    let chance = taxon.expected / trials;
-    let log_probability = |hits: f64| {
-        let ways = lgamma(trials + 1.0) - lgamma(hits + 1.0) - lgamma(trials - hits + 1.0);
-        ways + hits * log(chance) + (trials - hits) * log(1.0 - chance)
-    };
-    exp(log_sum_exp(&Vec::from_iter((taxon.among_worst..=taxon.datasets).map(f64::from).map(log_probability))))
+    binomial_tail(taxon.among_worst, taxon.datasets, taxon.expected / f64::from(taxon.datasets))
 }

@@ -182,7 +182,7 @@ impl Summary {
                 .then(|| format!("The group {} lacks a pooled {}, since {why}.", group.name, list(missing)))
         };
         let on_trimmed =
-            self.groups.iter().filter(|group| group.pool.pooled.relies_on_trimmed && !whole.relies_on_trimmed);
+            self.groups.iter().filter(|group| group.pool.pooled.relies_on_trimmed() && !whole.relies_on_trimmed());
         let on_trimmed = on_trimmed.map(|group| {
             format!(
                 "The group {} is mostly trimmed, so such genes do count for its own rate and mean length.",

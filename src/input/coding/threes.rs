@@ -2,6 +2,7 @@
 
 use crate::alignment::{Alignment, gaps_in};
 use crate::alphabet::Alphabet;
+use crate::numeric::binomial_tail;
 use std::collections::HashSet;
 
 /// The inner unique gaps whose length three divides, and all of them.
@@ -17,23 +18,4 @@ pub(crate) fn excess_of_threes(alignment: &Alignment) -> Option<[u32; 2]> {
     let [threes, all] = (alignment.alphabet == Alphabet::Dna).then(|| gaps_in_threes(alignment))?;
     let in_excess = f64::from(threes) >= 0.45 * f64::from(all) && binomial_tail(threes, all, 1.0 / 3.0) <= 0.01;
     in_excess.then_some([threes, all])
-}
-
-fn binomial_tail(at_least: u32, trials: u32, chance: f64) -> f64 {
-    let log_factorial = |n: u32| libm::lgamma(f64::from(n) + 1.0);
-    let term = |k: u32| {
-        let ways = log_factorial(trials) - log_factorial(k) - log_factorial(trials - k);
-        libm::exp(ways + f64::from(k) * libm::log(chance) + f64::from(trials - k) * libm::log(1.0 - chance))
-    };
-    (at_least..=trials).map(term).sum()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_binomial_tail_matches_a_hand_value() {
-        assert!((binomial_tail(2, 3, 1.0 / 3.0) - 7.0 / 27.0).abs() < 1e-12);
-    }
 }

@@ -23,8 +23,9 @@ use crate::report::{Interval, Method};
 use crate::wording::significant;
 use hierarchy::Hierarchy;
 use prior::LengthPriors;
-use selection::Selection;
+use selection::{MOSTLY_TRIMMED, Selection};
 use serde::Serialize;
+use std::collections::BTreeMap;
 use trimming::Trimmed;
 
 /// About this share of studies names a gene wrongly as one that disagrees.
@@ -48,6 +49,13 @@ impl Gene<'_> {
     pub(super) fn alphabet(&self) -> Alphabet {
         self.digest.substitution.alphabet
     }
+}
+
+/// Those without a group are under `None`.
+pub(super) fn by_group<'a>(genes: &[Gene<'a>]) -> BTreeMap<Option<&'a str>, Vec<Gene<'a>>> {
+    let mut members: BTreeMap<_, Vec<Gene>> = BTreeMap::new();
+    genes.iter().for_each(|gene| members.entry(gene.group).or_default().push(*gene));
+    members
 }
 
 /// What holds across a study, or across one of its groups.
@@ -74,9 +82,6 @@ pub struct Pooled {
     /// The share of the genes that seem trimmed.
     #[serde(skip)]
     trimmed: f64,
-    /// Whether such genes count for the rate and the mean length.
-    #[serde(skip)]
-    pub(super) relies_on_trimmed: bool,
 }
 
 /// The value in the median gene.
@@ -185,10 +190,13 @@ impl Pooled {
             estimates,
             alphabet: selection.alphabet,
             gap_counts: gap_counts::sum(&of_one_unit),
-            relies_on_trimmed: selection.relies_on_trimmed(),
             notes: selection.notes,
             trimmed: selection.trimmed,
         }
+    }
+
+    pub(super) fn relies_on_trimmed(&self) -> bool {
+        self.trimmed > MOSTLY_TRIMMED
     }
 
     /// The median gene's, with rates per substitution. Where insertions and deletions could not be told apart, they

@@ -11,6 +11,8 @@ use crate::wording::{counted, list};
 
 /// Rates and lengths are pooled in an alphabet that at least this share of the genes have.
 const PREVAILING: f64 = 0.8;
+/// Trimmed genes say less, and less surely, of the total rate and the mean length. They count only above this share.
+pub(super) const MOSTLY_TRIMMED: f64 = 2.0 / 3.0;
 
 pub(super) struct Selection<'a> {
     /// Those of the default method whose law fits.
@@ -47,9 +49,8 @@ impl<'a> Selection<'a> {
         self.seem_trimmed.contains(gene.name)
     }
 
-    /// Trimmed genes say less, and less surely, of the total rate and the mean length. They count only where few others do.
     pub(super) fn relies_on_trimmed(&self) -> bool {
-        self.trimmed > 2.0 / 3.0
+        self.trimmed > MOSTLY_TRIMMED
     }
 
     pub(super) fn counts(&self, gene: &Gene, measure: Measure) -> bool {

@@ -3,10 +3,10 @@
 //! A gene with few indels cannot show that it was trimmed, and then reads as if it had only deletions. The genes that
 //! were prepared with it can.
 
-use super::Gene;
+use super::{Gene, by_group};
 use crate::numeric::share;
 use crate::summary::statistics::{COLUMNS, COLUMNS_BY_GAPS, LONGEST};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// The names of the genes that seem trimmed.
 pub(in crate::study) type Trimmed<'a> = BTreeSet<&'a str>;
@@ -36,10 +36,8 @@ fn show_trimming(genes: &[Gene]) -> bool {
 pub(in crate::study) fn seem_trimmed<'a>(genes: &[Gene<'a>]) -> Trimmed<'a> {
     let believed: Vec<Gene> = genes.iter().copied().filter(Gene::is_believed).collect();
     let study_shows_it = show_trimming(&believed);
-    let mut groups: BTreeMap<Option<&str>, Vec<Gene>> = BTreeMap::new();
-    believed.iter().for_each(|gene| groups.entry(gene.group).or_default().push(*gene));
     let mut trimmed = Trimmed::new();
-    for group in groups.into_values() {
+    for group in by_group(&believed).into_values() {
         let recognised = share(&group, is_recognised);
         let is_plainly_whole = recognised == 0.0 && share(&group, could_be_trimmed) <= 0.5;
         let is_suspect = show_trimming(&group) || (study_shows_it && !is_plainly_whole);

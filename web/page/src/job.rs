@@ -2,7 +2,7 @@
 //!
 //! An answer stays until another replaces it.
 
-use crate::components::{ProgressView, Running, Shared, error};
+use crate::components::{ProgressView, Running, Shared, cancelled, error, outdated};
 use crate::engine::use_engine;
 use indelscope_messages::{Request, Response};
 use std::rc::Rc;
@@ -91,7 +91,7 @@ impl Job {
             Phase::Running(_, running) => {
                 html! { <ProgressView running={running.clone()} on_cancel={dispatch.reform(|()| Action::Cancel)} /> }
             }
-            Phase::Cancelled => html! { <p class="muted cancelled" role="status">{ "The run was cancelled." }</p> },
+            Phase::Cancelled => cancelled(),
             Phase::Failed(message) => error(message),
             Phase::Idle => Html::default(),
         };
@@ -104,7 +104,7 @@ impl Done {
     pub fn outdated(&self, current: Option<&Request>) -> Html {
         html! {
             if current != Some(&*self.request) {
-                <p class="caution outdated"><strong>{ "Outdated. " }</strong>{ "The data or the settings above have changed since this was run." }</p>
+                { outdated("The data or the settings above have changed since this was run.".into()) }
             }
         }
     }

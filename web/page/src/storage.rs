@@ -2,6 +2,7 @@
 
 use gloo_events::EventListener;
 use idb::{Database, DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, Transaction, TransactionMode};
+use serde::de::DeserializeOwned;
 use std::error::Error;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{BroadcastChannel, MessageEvent};
@@ -64,6 +65,13 @@ impl Store {
             found.extend(request.await?.map(|value| (key, value)));
         }
         Ok(found)
+    }
+
+    /// The JSON values whose keys begin so, apart from any that cannot be read.
+    pub async fn read_json<T: DeserializeOwned>(self, start: &str) -> Stored<Vec<T>> {
+        let keys = self.keys().await?.into_iter().filter(|key| key.starts_with(start));
+        let texts = self.read(keys.collect()).await?.into_iter().filter_map(|(_, text)| text.as_string());
+        Ok(texts.filter_map(|text| serde_json::from_str(&text).ok()).collect())
     }
 
     /// The other tabs are told once it is made.

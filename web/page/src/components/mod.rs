@@ -25,7 +25,7 @@ pub use figure::FigureCard;
 pub use fold::Fold;
 pub use gestures::{Gesture, Motion};
 pub use headline::Headline;
-pub use notice::{error, use_revealed};
+pub use notice::{cancelled, error, outdated, use_revealed};
 pub use progress::{ProgressView, Running};
 pub use report::ReportView;
 pub use settings::{PriorsForm, SettingsForm};

@@ -1,4 +1,4 @@
-//! What must be seen when it appears, on however small a screen.
+//! What the page says of a run, and the scrolling that shows it on however small a screen.
 
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
@@ -33,4 +33,13 @@ fn ErrorNotice(Props { message }: &Props) -> Html {
 
 pub fn error(message: &str) -> Html {
     html! { <ErrorNotice message={message.to_owned()} /> }
+}
+
+/// Marks a result whose inputs or settings have changed.
+pub fn outdated(why: Html) -> Html {
+    html! { <p class="caution outdated"><strong>{ "Outdated. " }</strong>{ why }</p> }
+}
+
+pub fn cancelled() -> Html {
+    html! { <p class="muted cancelled" role="status">{ "The run was cancelled." }</p> }
 }

@@ -75,6 +75,9 @@ impl Form {
 
     /// Drops a matrix or a model that is for the other alphabet than the sequences now have.
     fn suit(&mut self) {
+        if self.choices.matrix.is_none() && self.model.is_none() {
+            return;
+        }
         let Ok(sequences) = self.sequences() else { return };
         let matrix = self.choices.matrix.take_if(|matrix| !suits(*matrix, &sequences));
         let model = self.model.take_if(|model| !suits(model.scoring.matrix, &sequences));

@@ -40,9 +40,7 @@ pub fn key(report: &Report) -> String {
 
 /// The latest first.
 pub async fn list() -> Stored<Vec<Line>> {
-    let keys = RUNS.keys().await?.into_iter().filter(|key| key.starts_with(LINE));
-    let texts = RUNS.read(keys.collect()).await?.into_iter().filter_map(|(_, text)| text.as_string());
-    let mut lines: Vec<Line> = texts.filter_map(|text| serde_json::from_str(&text).ok()).collect();
+    let mut lines: Vec<Line> = RUNS.read_json(LINE).await?;
     lines.sort_by(|a, b| b.time.total_cmp(&a.time));
     Ok(lines)
 }

@@ -1,7 +1,7 @@
 //! A finished run, with what can be done about it.
 
 use super::state::{Action, Aim, Finished, State};
-use crate::components::{ProgressView, ReportView, error, lead_to_mistyped};
+use crate::components::{self, ProgressView, ReportView, cancelled, error, lead_to_mistyped};
 use crate::files::download;
 use indelscope::report::FollowUp;
 use indelscope::run::{Check, FILE_NAME, Standing};
@@ -45,7 +45,7 @@ pub fn status(state: &State, dispatch: &Callback<Action>) -> Html {
             if let Some(running) = &state.running {
                 <ProgressView running={running.clone()} on_cancel={dispatch.reform(|()| Action::Cancel)} />
             } else if state.cancelled {
-                <p class="muted cancelled" role="status">{ "The run was cancelled." }</p>
+                { cancelled() }
             }
             { for state.error.as_deref().map(error) }
         </>
@@ -59,14 +59,14 @@ fn outdated(state: &State, finished: &Finished, dispatch: &Callback<Action>) -> 
         false if state.form.alignment.is_none() && finished.inputs.is_none() => return Html::default(),
         false => "This result is not of the files above.",
     };
-    html! {
-        <p class="caution outdated">
-            <strong>{ "Outdated. " }</strong>{ what }{ " " }
+    components::outdated(html! {
+        <>
+            { what }{ " " }
             if finished.inputs.is_some() && state.running.is_none() {
                 <button class="link bring-back" onclick={dispatch.reform(|_| Action::BringBack)}>{ "Bring back its own" }</button>
             }
-        </p>
-    }
+        </>
+    })
 }
 
 fn checked(check: &Check) -> Html {

@@ -1,7 +1,7 @@
 //! A study's summary: its answer, figures and exports.
 
 use crate::components::fields::choice;
-use crate::components::{FigureCard, Fold, Shared, TableCard, cautions, explained, save_button};
+use crate::components::{self, FigureCard, Fold, Shared, TableCard, cautions, explained, save_button};
 use indelscope::export::{self, study as takeaway};
 use indelscope::formats::archive::pack;
 use indelscope::plot::{FORESTS, LAW, POOLED, RATIOS, TALLIES};
@@ -24,7 +24,7 @@ pub fn Answer(AnswerProps { summary, on_toggle, outdated }: &AnswerProps) -> Htm
             <div class="card stack tight verdict plain">
                 <h2>{ "What the study shows" }</h2>
                 if let Some(settings) = outdated {
-                    <p class="caution outdated"><strong>{ "Outdated. " }</strong>{ format!("The settings above have changed since it was run with: {settings}.") }</p>
+                    { components::outdated(format!("The settings above have changed since it was run with: {settings}.").into()) }
                 }
                 <p class="paragraph">{ explained(&summary.paragraph()) }</p>
                 { cautions(&summary.first_looks()) }

@@ -69,9 +69,12 @@ fn stored(known: &Known, pair: &Pair, settings: &Settings) -> Option<Rc<Finished
 impl Held {
     /// Whether it is the `other` again: the same data sets, with every report of that one.
     fn takes_over(&self, other: &Self) -> bool {
-        let names = |held: &Self| held.study.entries().iter().map(|entry| entry.name.clone()).collect::<Vec<_>>();
+        let [own, others] = [self, other].map(|held| held.study.entries().iter().map(|entry| &entry.name));
+        if !own.eq(others) {
+            return false;
+        }
         let own: HashSet<String> = self.reports().map(|finished| key_of(&finished.digest)).collect();
-        names(self) == names(other) && other.reports().all(|finished| own.contains(&key_of(&finished.digest)))
+        other.reports().all(|finished| own.contains(&key_of(&finished.digest)))
     }
 }
 

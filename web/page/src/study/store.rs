@@ -29,7 +29,9 @@ pub struct Held {
     pub brought_groups: Groups,
 }
 
-/// What a user may change of a study in any tab, with that study's time.
+/// What a user may change of a study in any tab, with that study's time. It is read from a stored [`List`].
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Choices {
     pub time: f64,
     pub groups: Groups,
@@ -147,10 +149,7 @@ pub async fn read() -> Stored<Restored> {
 }
 
 pub async fn read_choices() -> Stored<Vec<Choices>> {
-    let keys = STUDIES.keys().await?.into_iter().filter(|key| key.starts_with(EACH)).collect();
-    let texts = STUDIES.read(keys).await?.into_iter().filter_map(|(_, text)| text.as_string());
-    let lists = texts.filter_map(|text| serde_json::from_str::<List>(&text).ok());
-    Ok(lists.map(|List { time, groups, filters, .. }| Choices { time, groups, filters }).collect())
+    STUDIES.read_json(EACH).await
 }
 
 /// Stores these studies, of which the first is the last one, with whatever reports the store lacks. It is asked each
